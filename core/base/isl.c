@@ -15,6 +15,13 @@ isl_id *pp_var_id(pp_context *ctx, pp_var *var)
   return isl_id_alloc(ctx->isl, var->name ? var->name : "p", var);
 }
 
+bool pp_is_empty(isl_set *set)
+{
+  isl_bool empty = isl_set_is_empty(set);
+  isl_set_free(set);
+  return empty == isl_bool_true;
+}
+
 long pp_val_to_long(pp_context *ctx, isl_val *value)
 {
   bool fits = isl_val_is_int(value) == isl_bool_true && isl_val_cmp_si(value, LONG_MAX) <= 0 &&

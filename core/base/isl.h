@@ -42,6 +42,9 @@ pp_expr *pp_expr_from_set(pp_context *ctx, __isl_take isl_set *params, __isl_kee
 pp_expr *pp_expr_from_pw_aff(pp_context *ctx, __isl_take isl_pw_aff *value,
                              __isl_keep isl_set *known);
 
+/* Takes SET.  False also after an error: only an empty set proves anything.  */
+bool pp_is_empty(__isl_take isl_set *set);
+
 /* VALUE as a long.  Refuses the nest if it is not an integer that fits.  */
 long pp_val_to_long(pp_context *ctx, __isl_take isl_val *value);
 
