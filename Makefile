@@ -8,6 +8,10 @@ endif
 ifeq ($(origin CXX),default)
 CXX = $(shell echo '$(CC)' | sed 's/\(.*\)gcc/\1g++/; s/^cc$$/c++/')
 endif
+ifeq ($(origin FC),default)
+FC = $(shell echo '$(CC)' | sed 's/\(.*\)gcc/\1gfortran/')
+endif
+JOBS ?= $(shell nproc)
 BUILD ?= build
 PLUGIN ?= polyplug.so
 CFLAGS ?= -O2 -g
@@ -28,7 +32,7 @@ PLUGIN_OBJECTS = $(PLUGIN_SOURCES:%.cc=$(BUILD)/%.o)
 CORE_TESTS = $(CORE_TEST_SOURCES:%.c=$(BUILD)/%)
 CORE = $(BUILD)/libcore.a
 
-.PHONY: all core core-tests clean help FORCE
+.PHONY: all core core-tests check clean help FORCE
 .DELETE_ON_ERROR:
 
 all: $(PLUGIN) ## build the plugin
@@ -64,6 +68,14 @@ $(PLUGIN): $(PLUGIN_OBJECTS) $(CORE)
 
 $(CORE_TESTS): %: %.o $(CORE)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lmpfr $(CORE_LIBS) -o $@
+
+# With TESTS, only what the selected tests need is built.
+SELECTED = $(subst *,%,$(patsubst testsuite/%,%,$(or $(TESTS:/=),*)))
+SELECTED_CORE = $(filter $(addprefix testsuite/,$(SELECTED) $(SELECTED:=/%)),$(CORE_TEST_SOURCES))
+
+check: $(if $(filter-out core%,$(SELECTED)),$(PLUGIN)) $(SELECTED_CORE:%.c=$(BUILD)/%) ## run the tests; TESTS names files or folders
+	@CC='$(CC)' CXX='$(CXX)' FC='$(FC)' BUILD='$(BUILD)' PLUGIN='$(PLUGIN)' JOBS='$(JOBS)' \
+	  TESTS='$(TESTS)' testsuite/run
 
 clean: ## remove what was built
 	$(RM) -r $(BUILD) $(PLUGIN)
