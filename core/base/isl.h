@@ -10,7 +10,9 @@
 #include <isl/ilp.h>
 #include <isl/local_space.h>
 #include <isl/map.h>
+#include <isl/mat.h>
 #include <isl/point.h>
+#include <isl/polynomial.h>
 #include <isl/set.h>
 #include <isl/space.h>
 #include <isl/union_map.h>
@@ -21,7 +23,9 @@
 
 #define PP_OWNABLE(X)                                                                              \
   X(aff)                                                                                           \
-  X(basic_set) X(id) X(map) X(multi_aff) X(point) X(pw_aff) X(set) X(space) X(union_map) X(val)
+  X(basic_set)                                                                                     \
+  X(id) X(map) X(mat) X(multi_aff) X(point) X(pw_aff) X(qpolynomial) X(set) X(space) X(union_map)  \
+      X(val)
 #define PP_DECLARE_RELEASE(T) void pp_release_##T(void *object);
 #define PP_SELECT_RELEASE(T) , isl_##T * : pp_release_##T
 PP_OWNABLE(PP_DECLARE_RELEASE)
