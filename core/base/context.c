@@ -95,7 +95,7 @@ void pp_say(pp_context *ctx, pp_severity severity, pp_location location, const c
   va_list args;
   va_start(args, format);
   PP_PUSH(ctx, ctx->messages,
-          (pp_message){severity, location, format_list(ctx, format, args), NULL});
+          (pp_message){severity, location, format_list(ctx, format, args), NULL, NULL});
   va_end(args);
 }
 

@@ -49,7 +49,9 @@ typedef struct {
   pp_severity severity;
   pp_location location;
   const char *text;
-  const char *fixit; /* replaces the text at LOCATION, or NULL */
+  /* If not NULL, the message is about this word of the pragma at LOCATION.  */
+  const char *word;
+  const char *fixit; /* replaces WORD, or NULL */
 } pp_message;
 
 typedef struct pp_cleanup pp_cleanup;

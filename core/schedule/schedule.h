@@ -34,7 +34,7 @@ typedef enum {
 } pp_run;
 
 /* One loop of the schedule.  */
-typedef struct {
+typedef struct pp_axis {
   const char *name;      /* "i", "i.tile" */
   const pp_loop *source; /* the user's loop that it stems from, or NULL */
   long stride;           /* between the positions of consecutive iterations */
@@ -45,6 +45,7 @@ typedef struct {
   bool is_tile;   /* it steps through tiles */
   bool is_pinned; /* a step of the user's asked for it: `auto` keeps it, and no size is too small */
   PP_LIST(const pp_array *) packed; /* each iteration first copies what it reads of these */
+  const struct pp_axis *lanes_of;   /* within the generator: it runs through that loop's groups */
 } pp_axis;
 
 typedef struct {
