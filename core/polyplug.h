@@ -18,7 +18,8 @@ bool pp_pragma_survey(pp_context *ctx, const pp_options *options, const pp_pragm
                       pp_pragma_reach *reach);
 
 /* Carries out the pragmas of NEST.  Every outcome is told in the context's messages.  The result is
-   NULL if the nest stays as written.  */
+   NULL if the nest stays as written.  The context's refusal is then set if it could not be modelled
+   or proved, and NULL if there was nothing to gain or the request was wrong.  */
 const pp_program *pp_compile(pp_context *ctx, const pp_options *options, const pp_nest *nest);
 
 /* Tells that the nest at LOCATION is left as written, for the reason given to pp_refuse.  */

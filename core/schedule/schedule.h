@@ -33,9 +33,16 @@ typedef enum {
   PP_RUN_CONTRACTION
 } pp_run;
 
+/* Further names by which a step may refer to a loop, such as those of loops merged into it.  */
+typedef struct pp_alias {
+  const char *name;
+  const struct pp_alias *next;
+} pp_alias;
+
 /* One loop of the schedule.  */
 typedef struct pp_axis {
-  const char *name;      /* "i", "i.tile" */
+  const char *name; /* "i", "i.tile" */
+  const pp_alias *aliases;
   const pp_loop *source; /* the user's loop that it stems from, or NULL */
   long stride;           /* between the positions of consecutive iterations */
   pp_run run;

@@ -1,0 +1,137 @@
+/* Counterexamples: one concrete pair of instances that a schedule would run in the wrong order.  */
+#include "schedule/counterexample.h"
+
+const char *pp_describe_dependence(pp_context *ctx, const pp_dependence *dependence)
+{
+  static const char *const kinds[] = {
+      [PP_FLOW] = "a flow", [PP_ANTI] = "an anti", [PP_OUTPUT] = "an output"};
+  return pp_format(ctx, "%s dependence on '%s'", kinds[dependence->kind],
+                   dependence->source->array->name);
+}
+
+isl_map *pp_direct_pairs(const pp_dependence *dependence, const pp_dependence_list *dependences)
+{
+  isl_map *pairs = isl_map_copy(dependence->pairs);
+  PP_EACH (to_write, *dependences) {
+    const pp_access *write = to_write.sink;
+    if (to_write.source != dependence->source || !write->is_write || !write->is_exact ||
+        write->is_conditional)
+      continue;
+    PP_EACH (from_write, *dependences)
+      if (from_write.source == write && from_write.sink == dependence->sink)
+        pairs = isl_map_subtract(pairs, isl_map_apply_range(isl_map_copy(to_write.pairs),
+                                                            isl_map_copy(from_write.pairs)));
+  }
+  return pairs;
+}
+
+/* Whether SCHEDULE certainly violates DEPENDENCE, and if so how.  */
+static bool violates(pp_context *ctx, const pp_schedule *schedule, pp_dependence *dependence,
+                     pp_violation *violation)
+{
+  pp_dependence_list only = {dependence, 1, 1};
+  return pp_check(ctx, schedule, &only, violation) == PP_VERDICT_ILLEGAL;
+}
+
+static void prefer_direct(pp_context *ctx, const pp_schedule *schedule,
+                          const pp_dependence_list *dependences, pp_violation *violation)
+{
+  pp_dependence *candidate = PP_NEW(ctx, pp_dependence);
+  for (pp_dependence_kind kind = PP_FLOW; kind <= PP_OUTPUT; kind++)
+    PP_EACH (dependence, *dependences) {
+      pp_violation found;
+      *candidate = dependence;
+      candidate->is_repeat = false;
+      if (dependence.kind != kind || !violates(ctx, schedule, candidate, &found))
+        continue;
+      candidate->pairs = PP_OWN(ctx, pp_direct_pairs(&dependence, dependences));
+      if (violates(ctx, schedule, candidate, &found)) {
+        *violation = found;
+        return;
+      }
+    }
+}
+
+/* The part of SET where the parameter at INDEX is as close to zero as can be, and not negative
+   unless it must be.  */
+static isl_set *smallest_parameter(isl_set *set, int index)
+{
+  isl_set *natural = isl_set_lower_bound_si(isl_set_copy(set), isl_dim_param, index, 0);
+  bool is_negative = isl_set_is_empty(natural) == isl_bool_true;
+  isl_set_free(is_negative ? natural : set);
+  set = is_negative ? set : natural;
+  isl_aff *parameter = isl_aff_var_on_domain(isl_local_space_from_space(isl_set_get_space(set)),
+                                             isl_dim_param, index);
+  isl_val *value = is_negative ? isl_set_max_val(set, parameter) : isl_set_min_val(set, parameter);
+  isl_aff_free(parameter);
+  return isl_set_fix_val(set, isl_dim_param, index, value);
+}
+
+static const char *append(pp_context *ctx, const char *list, const char *name, isl_val *value)
+{
+  return pp_format(ctx, "%s%s%s = %ld", list, *list ? ", " : "", name, pp_val_to_long(ctx, value));
+}
+
+/* The counters of STATEMENT in the one INSTANCE.  */
+static const char *describe_instance(pp_context *ctx, const pp_statement *statement,
+                                     isl_set *instance)
+{
+  const char *text = "";
+  for (int d = 0; d < statement->depth; d++) {
+    isl_aff *position = pp_source_position(statement, d);
+    isl_val *value = isl_set_min_val(instance, position);
+    isl_aff_free(position);
+    text = append(ctx, text, statement->loops[d]->name,
+                  statement->loops[d]->step < 0 ? isl_val_neg(value) : value);
+  }
+  isl_set_free(instance);
+  return text;
+}
+
+static isl_set *cells_touched(const pp_access *access, isl_set *instance)
+{
+  return isl_set_apply(instance, isl_map_copy(access->cells));
+}
+
+static const char *describe_cell(pp_context *ctx, const pp_dependence *pair)
+{
+  const pp_array *array = pair->source->array;
+  isl_point *cell = isl_set_sample_point(
+      isl_set_intersect(cells_touched(pair->source, isl_map_domain(isl_map_copy(pair->pairs))),
+                        cells_touched(pair->sink, isl_map_range(isl_map_copy(pair->pairs)))));
+  const char *text = array->name;
+  for (int i = array->n_expanded; i < array->rank; i++)
+    text = pp_format(ctx, "%s[%ld]", text,
+                     pp_val_to_long(ctx, isl_point_get_coordinate_val(cell, isl_dim_set, i)));
+  isl_point_free(cell);
+  return text;
+}
+
+pp_counterexample pp_find_counterexample(pp_context *ctx, const pp_schedule *schedule,
+                                         const pp_dependence_list *dependences,
+                                         pp_violation violation)
+{
+  if (dependences)
+    prefer_direct(ctx, schedule, dependences, &violation);
+  pp_counterexample example = {*violation.dependence, violation.is_concurrent, .sizes = ""};
+  isl_set *pairs = isl_set_intersect_params(isl_map_wrap(isl_map_copy(violation.pairs)),
+                                            isl_set_copy(schedule->region->context));
+  for (int i = 0; i < isl_set_dim(pairs, isl_dim_param); i++) {
+    pairs = smallest_parameter(pairs, i);
+    if (isl_map_involves_dims(violation.pairs, isl_dim_param, i, 1) != isl_bool_true)
+      continue;
+    isl_point *point = isl_set_sample_point(isl_set_copy(pairs));
+    example.sizes = append(ctx, example.sizes, isl_set_get_dim_name(pairs, isl_dim_param, i),
+                           isl_point_get_coordinate_val(point, isl_dim_param, i));
+    isl_point_free(point);
+  }
+  pp_dependence *pair = &example.dependence;
+  pair->pairs = PP_OWN(ctx, isl_set_unwrap(isl_set_lexmin(pairs)));
+  pair->is_repeat = false;
+  example.cell = describe_cell(ctx, pair);
+  example.source_when =
+      describe_instance(ctx, pair->source->statement, isl_map_domain(isl_map_copy(pair->pairs)));
+  example.sink_when =
+      describe_instance(ctx, pair->sink->statement, isl_map_range(isl_map_copy(pair->pairs)));
+  return example;
+}
