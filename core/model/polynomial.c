@@ -181,7 +181,8 @@ const pp_polynomial *pp_poly_substitute(pp_context *ctx, const pp_polynomial *a,
   if (!pp_poly_uses(a, atom))
     return a;
   const pp_polynomial *result = pp_poly_constant(ctx, 0);
-  PP_EACH (term, *a) {
+  for (int i = 0; i < a->n; i++) {
+    pp_term term = a->at[i];
     int power = remove_atom(&term.monomial, atom);
     const pp_polynomial *product = pp_poly_term(ctx, term, a->denominator);
     while (power-- > 0)
