@@ -5,19 +5,24 @@ VERSION = 1.0.0
 ifeq ($(origin CC),default)
 CC = gcc
 endif
+# The drivers for other languages that belong to CC: gcc-12 gives g++-12.
+sibling = $(shell echo '$(CC)' | sed 's/^cc$$/gcc/; s/\(.*\)gcc/\1$(1)/')
 ifeq ($(origin CXX),default)
-CXX = $(shell echo '$(CC)' | sed 's/\(.*\)gcc/\1g++/; s/^cc$$/c++/')
+CXX := $(call sibling,g++)
 endif
 ifeq ($(origin FC),default)
-FC = $(shell echo '$(CC)' | sed 's/\(.*\)gcc/\1gfortran/')
+FC := $(call sibling,gfortran)
 endif
-JOBS ?= $(shell nproc)
 BUILD ?= build
 PLUGIN ?= polyplug.so
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O1 -g
+JOBS ?= $(shell nproc)
 
-GCC_PLUGIN_DIR := $(shell $(CC) -print-file-name=plugin)
+# Asked for when used, since `make deps` may install the compiler first.
+GCC_PLUGIN_DIR = $(abspath $(shell $(CC) -print-file-name=plugin))
+GCC_MAJOR = $(firstword $(subst ., ,$(shell $(CC) -dumpversion)))
+
 COMMON_FLAGS = -Icore -DPP_VERSION='"$(VERSION)"' -fPIC -Wall -Wextra $(WERROR) $(CPPFLAGS)
 CORE_FLAGS = -std=c11 -D_GNU_SOURCE -fvisibility=hidden $(COMMON_FLAGS)
 PLUGIN_FLAGS = -std=gnu++17 -fno-rtti -fno-exceptions -isystem $(GCC_PLUGIN_DIR)/include \
@@ -27,23 +32,44 @@ CORE_LIBS = -lisl -lgmp -lm
 CORE_SOURCES = $(wildcard core/*.c core/*/*.c)
 PLUGIN_SOURCES = $(wildcard plugin/*.cc)
 CORE_TEST_SOURCES = $(wildcard testsuite/core/*.c)
+FUZZER_SOURCES = $(wildcard testsuite/fuzz/*.c)
 CORE_OBJECTS = $(CORE_SOURCES:%.c=$(BUILD)/%.o)
 PLUGIN_OBJECTS = $(PLUGIN_SOURCES:%.cc=$(BUILD)/%.o)
 CORE_TESTS = $(CORE_TEST_SOURCES:%.c=$(BUILD)/%)
+FUZZER_OBJECTS = $(FUZZER_SOURCES:%.c=$(BUILD)/%.o)
 CORE = $(BUILD)/libcore.a
+FUZZER = $(BUILD)/testsuite/fuzz/generate
 
-.PHONY: all core core-tests check clean help FORCE
+# What the scripts under testsuite/ and examples/ are told.
+SCRIPT_ENV = CC='$(CC)' CXX='$(CXX)' FC='$(FC)' JOBS='$(JOBS)' ROOT='$(CURDIR)' \
+  BUILD='$(abspath $(BUILD))' PLUGIN='$(abspath $(PLUGIN))'
+
+.PHONY: all core deps demo check bench fuzz fuzz-parser lint format install uninstall dist deb \
+  clean help gcc-headers FORCE
 .DELETE_ON_ERROR:
+
+# ---- Building
 
 all: $(PLUGIN) ## build the plugin
 core: $(CORE) ## build the core alone, which needs no GCC header
-core-tests: $(CORE_TESTS)
+
+APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
+PACKAGES = libisl-dev libgmp-dev libmpfr-dev libmpc-dev dejagnu
+deps: ## install the Debian packages that building and testing need
+	$(APT) update
+	$(APT) install -y gcc g++ $(PACKAGES) $(MORE_PACKAGES)
+	major=$$($(CC) -dumpversion | cut -d. -f1); $(APT) install -y g++-$$major gcc-$$major-plugin-dev
+
+gcc-headers: | $(filter deps,$(MAKECMDGOALS))
+	@test -e $(GCC_PLUGIN_DIR)/include/gcc-plugin.h || \
+	  { echo "$(CC) has no plugin headers: run 'make deps'" >&2; exit 1; }
 
 # A file that holds a text, and is touched only when the text changes.
 remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' > $@
 
-$(BUILD)/flags: FORCE
-	$(call remember,$(CC) $(CXX) $(CFLAGS) $(CXXFLAGS) $(CPPFLAGS) $(WERROR) $(VERSION))
+$(BUILD)/flags: FORCE | $(filter deps,$(MAKECMDGOALS))
+	$(call remember,$(shell $(CC) --version | head -n 1) $(CXX) $(CFLAGS) $(CXXFLAGS) $(CPPFLAGS) \
+	  $(WERROR) $(VERSION))
 
 $(BUILD)/sources: FORCE
 	$(call remember,$(CORE_SOURCES) $(PLUGIN_SOURCES) $(LDFLAGS))
@@ -52,12 +78,9 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(CC) $(CORE_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/%.o: %.cc $(BUILD)/flags | $(GCC_PLUGIN_DIR)/include/gcc-plugin.h
+$(BUILD)/%.o: %.cc $(BUILD)/flags | gcc-headers
 	@mkdir -p $(@D)
 	$(CXX) $(PLUGIN_FLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
-
-$(GCC_PLUGIN_DIR)/include/gcc-plugin.h:
-	$(error $(CC) has no plugin headers: run `make deps`, or install gcc-N-plugin-dev)
 
 $(CORE): $(CORE_OBJECTS) $(BUILD)/sources
 	@$(RM) $@
@@ -66,22 +89,111 @@ $(CORE): $(CORE_OBJECTS) $(BUILD)/sources
 $(PLUGIN): $(PLUGIN_OBJECTS) $(CORE)
 	$(CXX) -shared $(LDFLAGS) $^ $(CORE_LIBS) -o $@
 
-$(CORE_TESTS): %: %.o $(CORE)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lmpfr $(CORE_LIBS) -o $@
-
-# With TESTS, only what the selected tests need is built.
-SELECTED = $(subst *,%,$(patsubst testsuite/%,%,$(or $(TESTS:/=),*)))
-SELECTED_CORE = $(filter $(addprefix testsuite/,$(SELECTED) $(SELECTED:=/%)),$(CORE_TEST_SOURCES))
-
-check: $(if $(filter-out core%,$(SELECTED)),$(PLUGIN)) $(SELECTED_CORE:%.c=$(BUILD)/%) ## run the tests; TESTS names files or folders
-	@CC='$(CC)' CXX='$(CXX)' FC='$(FC)' BUILD='$(BUILD)' PLUGIN='$(PLUGIN)' JOBS='$(JOBS)' \
-	  TESTS='$(TESTS)' testsuite/run
+-include $(patsubst %.o,%.d,$(CORE_OBJECTS) $(PLUGIN_OBJECTS) $(FUZZER_OBJECTS) $(CORE_TESTS:=.o))
 
 clean: ## remove what was built
 	$(RM) -r $(BUILD) $(PLUGIN)
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' $(firstword $(MAKEFILE_LIST)) | \
-	  awk -F: '{ printf "  make %-10s %s\n", $$1, $$2 }'
+	  awk -F: '{ printf "  make %-12s %s\n", $$1, $$2 }'
 
--include $(CORE_OBJECTS:.o=.d) $(PLUGIN_OBJECTS:.o=.d) $(CORE_TESTS:=.d)
+# ---- Testing
+
+$(CORE_TESTS): %: %.o $(CORE)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lmpfr $(CORE_LIBS) -o $@
+
+$(FUZZER): $(FUZZER_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
+
+demo: $(PLUGIN) ## speed up a matrix product, and show a refusal
+	@$(SCRIPT_ENV) examples/demo
+
+# Only what the selected tests need is built.
+SELECTED = $(subst *,%,$(patsubst testsuite/%,%,$(or $(TESTS:/=),*)))
+SELECTED_CORE = $(filter $(addprefix testsuite/,$(SELECTED) $(SELECTED:=/%)),$(CORE_TEST_SOURCES))
+CHECKED = $(if $(filter-out core%,$(SELECTED)),$(PLUGIN)) $(SELECTED_CORE:%.c=$(BUILD)/%)
+check: $(CHECKED) ## run the tests; TESTS names files or folders
+	@$(SCRIPT_ENV) TESTS='$(TESTS)' testsuite/run
+
+bench: $(PLUGIN) ## time the kernels against gcc, Graphite, Polly and OpenBLAS
+	@$(SCRIPT_ENV) testsuite/bench/run
+
+fuzz: $(PLUGIN) $(FUZZER) ## compare random programs with and without the plugin
+	@$(SCRIPT_ENV) testsuite/fuzz/run
+
+SECONDS_EACH ?= 600
+fuzz-parser: $(patsubst testsuite/fuzz/parsers/%.c,fuzz-parser-%,\
+  $(wildcard testsuite/fuzz/parsers/*.c)) ## run libFuzzer on each parser for SECONDS_EACH
+
+fuzz-parser-%:
+	$(MAKE) core CC=clang BUILD=$(BUILD)/libfuzzer \
+	  CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	clang $(CORE_FLAGS) -O1 -g -fsanitize=fuzzer,address,undefined testsuite/fuzz/parsers/$*.c \
+	  $(BUILD)/libfuzzer/libcore.a $(CORE_LIBS) -o $(BUILD)/libfuzzer/$*
+	mkdir -p $(BUILD)/libfuzzer/$*.corpus
+	cd $(BUILD)/libfuzzer && ./$* -max_total_time=$(SECONDS_EACH) -timeout=10 -verbosity=0 \
+	  -print_final_stats=1 -dict=$(CURDIR)/testsuite/fuzz/parsers/$*.dict $*.corpus
+
+FORMATTED = $(shell find core plugin testsuite examples -name '*.[ch]' -o -name '*.cc')
+SCRIPTS = .ci/run $(shell grep -rlE '^.!/bin/(ba)?sh|^. shellcheck shell' testsuite examples) \
+  $(wildcard testsuite/*/*.sh)
+TIDIED = $(PLUGIN_SOURCES) $(CORE_SOURCES) $(CORE_TEST_SOURCES) $(FUZZER_SOURCES) \
+  $(wildcard testsuite/fuzz/parsers/*.c)
+lint: $(TIDIED:=.tidy) ## run clang-tidy, clang-format and shellcheck
+	@clang-format --dry-run --Werror $(FORMATTED)
+	@shellcheck --shell=bash --exclude=SC1091 $(sort $(SCRIPTS))
+
+%.c.tidy: FORCE
+	@clang-tidy --quiet $*.c -- $(CORE_FLAGS) -fno-caret-diagnostics
+%.cc.tidy: FORCE
+	@clang-tidy --quiet $*.cc -- $(PLUGIN_FLAGS) -fno-caret-diagnostics
+
+format: ## rewrite the sources with clang-format
+	@clang-format -i $(FORMATTED)
+
+# ---- Installing
+
+prefix = /usr/local
+plugindir = $(GCC_PLUGIN_DIR)
+datadir = $(prefix)/share
+# -fplugin=polyplug looks in GCC's plugin folder, but -fplugin=polyplug.so where dlopen looks: the
+# library folder of GCC's own prefix gets a link.
+loaderdir = $(abspath $(GCC_PLUGIN_DIR)/../../../../$(shell $(CC) -print-multi-os-directory))
+LINK = $(if $(filter $(GCC_PLUGIN_DIR),$(plugindir)),$(DESTDIR)$(loaderdir)/polyplug.so)
+MAN_PAGE = $(DESTDIR)$(datadir)/man/man1/polyplug.1
+PKG_CONFIG_FILE = $(DESTDIR)$(datadir)/pkgconfig/polyplug.pc
+CMAKE_DIR = $(DESTDIR)$(datadir)/cmake/polyplug
+DOC_DIR = $(DESTDIR)$(datadir)/doc/polyplug
+
+# Copies the template $(1) to $(2), and fills it in.
+configure = install -D -m 644 $(1) $(2) && sed -i 's|@VERSION@|$(VERSION)|g; \
+  s|@PLUGIN@|$(plugindir)/polyplug.so|g; s|@GCC_MAJOR@|$(GCC_MAJOR)|g' $(2)
+
+install: $(PLUGIN) ## install for CC; DESTDIR, prefix and plugindir say where
+	install -D -m 644 $(PLUGIN) $(DESTDIR)$(plugindir)/polyplug.so
+	$(if $(LINK),mkdir -p $(dir $(LINK)) && ln -srf $(DESTDIR)$(plugindir)/polyplug.so $(LINK))
+	$(call configure,doc/polyplug.1,$(MAN_PAGE))
+	$(call configure,plugin/package/polyplug.pc.in,$(PKG_CONFIG_FILE))
+	$(call configure,plugin/package/polyplug-config.cmake.in,$(CMAKE_DIR)/polyplug-config.cmake)
+	install -D -m 644 -t $(DOC_DIR) $(wildcard doc/*.md doc/*.svg doc/*.png) doc/COPYING
+
+uninstall: ## remove what install put there
+	$(if $(LINK),! test $(LINK) -ef $(DESTDIR)$(plugindir)/polyplug.so || $(RM) $(LINK))
+	$(RM) $(DESTDIR)$(plugindir)/polyplug.so $(MAN_PAGE) $(PKG_CONFIG_FILE)
+	$(RM) -r $(CMAKE_DIR) $(DOC_DIR)
+
+dist: ## pack the sources into BUILD
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/polyplug-$(VERSION).tar.gz --owner=0 --group=0 --sort=name \
+	  --transform='s|^|polyplug-$(VERSION)/|' Makefile README.md ChangeLog plugin core testsuite \
+	  examples doc .ci .clang-format .clang-tidy
+
+deb: $(PLUGIN) ## make a Debian package for CC in BUILD
+	$(RM) -r $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(abspath $(BUILD))/deb prefix=/usr
+	strip --strip-unneeded $(BUILD)/deb$(plugindir)/polyplug.so
+	$(call configure,plugin/package/control.in,$(BUILD)/deb/DEBIAN/control)
+	dpkg-query -W -f 'Architecture: $${Architecture}\nDepends: $${Package} (= $${Version})\n' \
+	  gcc-$(GCC_MAJOR) >> $(BUILD)/deb/DEBIAN/control
+	dpkg-deb --root-owner-group --build $(BUILD)/deb $(BUILD)
