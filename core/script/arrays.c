@@ -155,7 +155,7 @@ static bool permit_reduction(pp_editor *editor, const pp_step *step, const char 
     pp_add_word(ctx, &known, array->name);
     if (!is_spelt(array->name, name))
       continue;
-    if (statement->accumulator && has_operator(statement, step->string))
+    if (statement->accumulator && has_operator(statement, step->symbol))
       found = editor->schedule->reorderable[array->index] = true;
     else if (!other || !other->accumulator)
       other = statement;
@@ -168,9 +168,9 @@ static bool permit_reduction(pp_editor *editor, const pp_step *step, const char 
                            "variables that the nest writes", known);
   if (other->accumulator)
     return pp_mistake(ctx, step->pragma, "'%s' is reduced with '%s', not with '%s'", name,
-                      pp_reduction_symbol(other->reduction), step->string);
+                      pp_reduction_symbol(other->reduction), step->symbol);
   pp_say(ctx, PP_ERROR, step->pragma->location, "'%s' is not a reduction with '%s'", name,
-         step->string);
+         step->symbol);
   pp_say(ctx, PP_NOTE, other->location, "this does not combine its old value with another");
   return false;
 }

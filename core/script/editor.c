@@ -1,7 +1,6 @@
 /* What steps share: finding the loops that they name, and changing the list of pieces.  */
 #include "script/editor.h"
 
-#include <math.h>
 #include <string.h>
 
 static bool has_alias(const pp_axis *axis, const char *name)
@@ -156,6 +155,19 @@ pp_span pp_span_of(const pp_schedule *schedule, const pp_loop *loop)
   return span;
 }
 
+pp_piece_list pp_statements_in(pp_context *ctx, const pp_schedule *schedule, pp_span span)
+{
+  pp_piece_list statements = {0};
+  PP_EACH (statement, schedule->region->statements)
+    for (int i = span.first; i < span.end; i++)
+      if (schedule->pieces.at[i].statement == statement) {
+        PP_PUSH(ctx, statements, schedule->pieces.at[i]);
+        statements.at[statements.n - 1].depth = span.depth;
+        break;
+      }
+  return statements;
+}
+
 isl_multi_aff *pp_positions(const pp_piece *piece, int depth)
 {
   isl_space *space = isl_space_from_domain(isl_set_get_space(piece->instances));
@@ -173,37 +185,13 @@ isl_set *pp_visited(const pp_piece_list *pieces, pp_span span)
   return isl_set_coalesce(visited);
 }
 
-static double take_magnitude(isl_val *value)
+long pp_true_stride(pp_context *ctx, const pp_piece_list *pieces, pp_span body)
 {
-  double real = value ? isl_val_get_d(value) : 0;
-  isl_val_free(value);
-  return real < 0 ? -real : real;
-}
-
-/* A bound on VALUE, or infinity if what is divided on the way to it may not fit in 61 bits.  */
-static double magnitude(isl_aff *value)
-{
-  const double variable = 0x1p48, limit = 0x1p61;
-  double sum = take_magnitude(isl_aff_get_constant_val(value));
-  for (int i = 0; i < isl_aff_dim(value, isl_dim_param); i++)
-    sum += variable * take_magnitude(isl_aff_get_coefficient_val(value, isl_dim_param, i));
-  for (int i = 0; i < isl_aff_dim(value, isl_dim_in); i++)
-    sum += variable * take_magnitude(isl_aff_get_coefficient_val(value, isl_dim_in, i));
-  for (int i = 0; i < isl_aff_dim(value, isl_dim_div); i++) {
-    double factor = take_magnitude(isl_aff_get_coefficient_val(value, isl_dim_div, i));
-    if (factor == 0)
-      continue;
-    isl_aff *quotient = isl_aff_get_div(value, i);
-    sum += factor * magnitude(quotient);
-    isl_aff_free(quotient);
-  }
-  double denominator = take_magnitude(isl_aff_get_denominator_val(value));
-  return sum * denominator < limit && denominator < variable ? sum : INFINITY;
-}
-
-bool pp_stays_small(isl_aff *value)
-{
-  return isfinite(magnitude(value));
+  isl_set *visited = pp_visited(pieces, body);
+  isl_val *stride = isl_set_get_stride(visited, body.depth - 1);
+  isl_set_free(visited);
+  long value = pp_val_to_long(ctx, stride);
+  return value > 0 ? value : 1;
 }
 
 void pp_replace_pieces(pp_editor *editor, pp_piece_list pieces)
@@ -212,7 +200,7 @@ void pp_replace_pieces(pp_editor *editor, pp_piece_list pieces)
   pp_span *span = &editor->span;
   int n_after = all->n - span->end, n = span->first + pieces.n + n_after;
   while (all->n < n)
-    PP_PUSH(editor->ctx, *all, pieces.at[0]);
+    PP_PUSH(editor->ctx, *all, (pp_piece){0});
   memmove(all->at + n - n_after, all->at + span->end, n_after * sizeof *all->at);
   for (int i = 0; i < pieces.n; i++)
     all->at[span->first + i] = pieces.at[i];
@@ -293,28 +281,4 @@ bool pp_subscripts_vary(const pp_access *access, int first, int end, const pp_le
               isl_map_involves_dims(cells, isl_dim_in, d, 1) == isl_bool_true;
   isl_map_free(cells);
   return varies;
-}
-
-isl_pw_aff *pp_value_of_name(const pp_editor *editor, const pp_pragma *pragma, const char *name)
-{
-  const pp_region *region = editor->schedule->region;
-  isl_space *space = isl_set_get_space(region->context);
-  const pp_expr *constant = pp_bound_constant(pragma, name);
-  if (constant)
-    return isl_pw_aff_val_on_domain(isl_set_universe(space),
-                                    isl_val_int_from_si(editor->ctx->isl, constant->integer));
-  PP_EACH (named, region->named_values)
-    if (strcmp(named.name, name) == 0)
-      return isl_pw_aff_align_params(isl_pw_aff_copy(named.value), space);
-  int index = isl_space_find_dim_by_name(space, isl_dim_param, name);
-  if (index >= 0)
-    return isl_pw_aff_var_on_domain(isl_local_space_from_space(space), isl_dim_param, index);
-  isl_space_free(space);
-  return NULL;
-}
-
-isl_aff *pp_counter(const pp_statement *statement, int depth)
-{
-  isl_aff *position = pp_source_position(statement, depth);
-  return statement->loops[depth]->step < 0 ? isl_aff_neg(position) : position;
 }

@@ -63,12 +63,14 @@ bool pp_require_nested(pp_editor *editor, const pp_step *step, pp_selection loop
 
 /* The pieces in LOOP, or all if it is NULL, with those that are fused with them.  */
 pp_span pp_span_of(const pp_schedule *schedule, const pp_loop *loop);
+/* For each statement of SPAN, in source order, one of its pieces cut down to the span's loops.  */
+pp_piece_list pp_statements_in(pp_context *ctx, const pp_schedule *schedule, pp_span span);
 /* From the space of PIECE's instances to their positions in its first DEPTH loops.  */
 __isl_give isl_multi_aff *pp_positions(const pp_piece *piece, int depth);
 /* The positions that the instances of SPAN take in the loops that they share.  */
 __isl_give isl_set *pp_visited(const pp_piece_list *pieces, pp_span span);
-/* Whether computing VALUE cannot overflow, whatever the sizes.  */
-bool pp_stays_small(__isl_keep isl_aff *value);
+/* The distance that all iterations of BODY's loop keep, whatever steps have made of it.  */
+long pp_true_stride(pp_context *ctx, const pp_piece_list *pieces, pp_span body);
 
 /* Makes PIECES the pieces under the pragma.  */
 void pp_replace_pieces(pp_editor *editor, pp_piece_list pieces);
@@ -82,11 +84,6 @@ void pp_merge_axis(pp_context *ctx, pp_axis *into, const pp_axis *from);
 /* Whether the subscripts of ACCESS, from the one at FIRST to the one before END, vary with LEVEL.
  */
 bool pp_subscripts_vary(const pp_access *access, int first, int end, const pp_level *level);
-/* The value of a name in PRAGMA as a function of the region's parameters, or NULL.  */
-__isl_give isl_pw_aff *pp_value_of_name(const pp_editor *editor, const pp_pragma *pragma,
-                                        const char *name);
-/* The counter of STATEMENT's loop at DEPTH.  */
-__isl_give isl_aff *pp_counter(const pp_statement *statement, int depth);
 
 /* How a pragma spells these.  */
 const char *pp_run_name(pp_run run);

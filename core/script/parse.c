@@ -139,7 +139,7 @@ bool pp_read_arrays(pp_reader *reader, pp_step *step)
   do {
     pp_argument argument = {.array = read_array(reader)};
     if (!argument.array ||
-        (!step->string && pp_accept(reader, ":") && !(argument.loop = read_loop(reader))) ||
+        (!step->symbol && pp_accept(reader, ":") && !(argument.loop = read_loop(reader))) ||
         !add_argument(reader, step, argument))
       return false;
   } while (pp_accept(reader, ","));
@@ -153,11 +153,11 @@ bool pp_read_reduction(pp_reader *reader, pp_step *step)
   pp_word_list known = {operators, sizeof operators / sizeof *operators, 0};
   if (!pp_sees(reader, 1, ":"))
     return pp_expected(reader, "an operator and ':'");
-  step->string = pp_peek(reader, 0).text;
-  if (!pp_has_word(known, step->string))
+  step->symbol = pp_peek(reader, 0).text;
+  if (!pp_has_word(known, step->symbol))
     return pp_unknown_word(reader->ctx, reader->options, reader->pragma,
-                           pp_format(reader->ctx, "unknown reduction operator '%s'", step->string),
-                           step->string, "operators", known);
+                           pp_format(reader->ctx, "unknown reduction operator '%s'", step->symbol),
+                           step->symbol, "operators", known);
   reader->next += 2;
   return pp_read_arrays(reader, step);
 }
@@ -174,14 +174,86 @@ static const char *unquote(pp_context *ctx, const char *literal)
   return text;
 }
 
+/* [i, j], each through READ.  */
+static bool read_tuple(pp_reader *reader, pp_clause *clause, bool (*read)(pp_reader *, pp_clause *))
+{
+  if (!pp_expect(reader, "["))
+    return false;
+  if (pp_accept(reader, "]"))
+    return true;
+  int n = 0;
+  do {
+    if (++n > PP_MAX_DATES)
+      return pp_mistake(reader->ctx, reader->pragma,
+                        "a tuple of the schedule has more than %d entries", PP_MAX_DATES);
+    if (!read(reader, clause))
+      return false;
+  } while (pp_accept(reader, ","));
+  return pp_expect(reader, "]");
+}
+
+static bool read_counter(pp_reader *reader, pp_clause *clause)
+{
+  pp_expr *counter = pp_read_expression(reader);
+  PP_PUSH(reader->ctx, clause->counters, counter);
+  return counter;
+}
+
+static bool read_date(pp_reader *reader, pp_clause *clause)
+{
+  pp_date date = {0};
+  if (sees_loop_before(reader, "=")) {
+    date.loop = read_loop(reader);
+    reader->next++;
+  }
+  date.value = pp_read_expression(reader);
+  PP_PUSH(reader->ctx, clause->dates, date);
+  return date.value;
+}
+
+static bool read_clause(pp_reader *reader, pp_step *step)
+{
+  pp_clause clause = {0};
+  if (pp_peek(reader, 0).kind == PP_TOKEN_NAME)
+    clause.statement = reader->tokens.at[reader->next++].text;
+  if (!read_tuple(reader, &clause, read_counter) || !pp_expect(reader, "->") ||
+      !read_tuple(reader, &clause, read_date) ||
+      (pp_accept(reader, ":") && !(clause.condition = pp_read_expression(reader))))
+    return false;
+  PP_PUSH(reader->ctx, step->clauses, clause);
+  return true;
+}
+
+/* [n] -> { CLAUSE; CLAUSE }.  Sizes need no declaration, and the braces may be left out.  */
+static bool read_clauses(pp_reader *reader, pp_step *step)
+{
+  bool has_braces = false;
+  PP_EACH (token, reader->tokens)
+    has_braces |= token.text[0] == '{';
+  pp_clause sizes = {0};
+  if (has_braces && pp_sees(reader, 0, "[") &&
+      !(read_tuple(reader, &sizes, read_counter) && pp_expect(reader, "->")))
+    return false;
+  if (has_braces && !pp_expect(reader, "{"))
+    return false;
+  do {
+    if (!read_clause(reader, step))
+      return false;
+  } while (pp_accept(reader, ";") && !pp_sees(reader, 0, has_braces ? "}" : ""));
+  return (!has_braces || pp_expect(reader, "}")) &&
+         (pp_sees(reader, 0, "") || pp_expected(reader, "the end of the schedule"));
+}
+
 /* "text" "and more" */
-bool pp_read_string(pp_reader *reader, pp_step *step)
+bool pp_read_schedule(pp_reader *reader, pp_step *step)
 {
   pp_word_list parts = {0};
   while (pp_peek(reader, 0).kind == PP_TOKEN_STRING)
     PP_PUSH(reader->ctx, parts, unquote(reader->ctx, reader->tokens.at[reader->next++].text));
-  step->string = pp_join(reader->ctx, parts, "");
-  return parts.n ? add_argument(reader, step, (pp_argument){0}) : pp_expected(reader, "a string");
+  if (parts.n == 0)
+    return pp_expected(reader, "a string");
+  pp_reader inner = {reader->ctx, reader->options, reader->pragma, .is_isl = true};
+  return pp_reader_open(&inner, pp_join(reader->ctx, parts, "")) && read_clauses(&inner, step);
 }
 
 static const pp_step_kind *read_kind(pp_reader *reader)
@@ -238,8 +310,8 @@ static bool read_step(pp_reader *reader, pp_step_list *steps)
 bool pp_parse_pragma(pp_context *ctx, const pp_options *options, const pp_pragma *pragma,
                      pp_step_list *steps)
 {
-  pp_reader reader;
-  if (!pp_reader_open(&reader, ctx, options, pragma))
+  pp_reader reader = {.ctx = ctx, .options = options, .pragma = pragma};
+  if (!pp_reader_open(&reader, pragma->text))
     return false;
   do {
     if (!read_step(&reader, steps))

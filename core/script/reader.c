@@ -31,7 +31,8 @@ static size_t string_length(const char *text)
 
 static size_t symbol_length(const char *text)
 {
-  static const char *const pairs[] = {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "->", "::"};
+  static const char *const pairs[] = {
+      "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "->", "::", "//"};
   for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
     if (strncmp(text, pairs[i], 2) == 0)
       return 2;
@@ -50,13 +51,12 @@ static void add_token(pp_reader *reader, pp_token_kind kind, const char *text, s
   }
 }
 
-bool pp_reader_open(pp_reader *reader, pp_context *ctx, const pp_options *options,
-                    const pp_pragma *pragma)
+bool pp_reader_open(pp_reader *reader, const char *text)
 {
-  *reader = (pp_reader){.ctx = ctx, .options = options, .pragma = pragma};
-  if (strlen(pragma->text) > PP_MAX_PRAGMA_BYTES)
+  pp_context *ctx = reader->ctx;
+  const pp_pragma *pragma = reader->pragma;
+  if (strlen(text) > PP_MAX_PRAGMA_BYTES)
     return pp_mistake(ctx, pragma, "the pragma is longer than %d bytes", PP_MAX_PRAGMA_BYTES);
-  const char *text = pragma->text;
   while (*(text += strspn(text, " \t\r\n\v\f"))) {
     pp_token_kind kind = isdigit((unsigned char)*text) ? PP_TOKEN_NUMBER
                          : is_name_byte(*text)         ? PP_TOKEN_NAME
@@ -65,6 +65,8 @@ bool pp_reader_open(pp_reader *reader, pp_context *ctx, const pp_options *option
     size_t length = kind == PP_TOKEN_STRING   ? string_length(text)
                     : kind == PP_TOKEN_SYMBOL ? symbol_length(text)
                                               : word_length(text, kind == PP_TOKEN_NUMBER);
+    if (kind == PP_TOKEN_NUMBER && reader->is_isl)
+      length = strspn(text, "0123456789");
     if (!length)
       return pp_mistake(ctx, pragma, "a string in the pragma has no closing '\"'");
     add_token(reader, kind, text, length);
@@ -101,7 +103,8 @@ bool pp_expected(pp_reader *reader, const char *what)
 {
   pp_token found = pp_peek(reader, 0);
   if (found.kind == PP_TOKEN_END)
-    return pp_mistake(reader->ctx, reader->pragma, "expected %s at the end of the pragma", what);
+    return pp_mistake(reader->ctx, reader->pragma, "expected %s at the end of the %s", what,
+                      reader->is_isl ? "schedule" : "pragma");
   return pp_mistake(reader->ctx, reader->pragma, "expected %s before '%.80s'", what, found.text);
 }
 

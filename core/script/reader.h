@@ -25,6 +25,9 @@ typedef struct {
   pp_context *ctx;
   const pp_options *options;
   const pp_pragma *pragma;
+  /* The text is in isl's notation, not C's: 2i, i^2, floor(i / 2), i mod 2, 0 <= i < n and j = 0.
+     Its exact division is a PP_DIV of type pp_double.  */
+  bool is_isl;
   PP_LIST(pp_token) tokens; /* the last is PP_TOKEN_END */
   int next;
   int nesting, n_operators; /* of the expression that is being read */
@@ -32,8 +35,8 @@ typedef struct {
 
 typedef PP_LIST(const char *) pp_word_list;
 
-bool pp_reader_open(pp_reader *reader, pp_context *ctx, const pp_options *options,
-                    const pp_pragma *pragma);
+/* Splits TEXT into the tokens of READER, whose fields before them are set.  */
+bool pp_reader_open(pp_reader *reader, const char *text);
 /* The token that comes AHEAD places after the next one.  */
 pp_token pp_peek(const pp_reader *reader, int ahead);
 bool pp_sees(const pp_reader *reader, int ahead, const char *text);
@@ -44,11 +47,11 @@ bool pp_expected(pp_reader *reader, const char *what);
 /* The tokens read since the one at FIRST, spaced as a person would write them.  */
 const char *pp_spelling(const pp_reader *reader, int first);
 
-/* An expression in C's syntax, of type pp_index, whose variables stand for the names in it.  */
+/* An expression of type pp_index, whose variables stand for the names in it.  */
 pp_expr *pp_read_expression(pp_reader *reader);
 /* The constant that NAME stands for in PRAGMA, or NULL.  */
 const pp_expr *pp_bound_constant(const pp_pragma *pragma, const char *name);
-/* Computes EXPR.  Returns NULL, or why it is not a constant.  */
+/* Computes EXPR, which is in C's notation.  Returns NULL, or why it is not a constant.  */
 const char *pp_evaluate(pp_context *ctx, const pp_pragma *pragma, const pp_expr *expr,
                         int64_t *value);
 

@@ -1,6 +1,8 @@
 /* Collects a region's steps, applies them, and has the result checked.  */
 #include "script/script.h"
 
+#include "script/affine.h"
+
 /* A few seconds' worth of isl operations.  */
 enum { DEFAULT_BUDGET = 10000000 };
 
@@ -94,7 +96,7 @@ static bool apply_step(pp_editor *editor, const pp_step *step)
     return false;
   if (!(step->kind->traits & (PP_STEP_AUTOMATIC | PP_STEP_PERMITS))) {
     editor->schedule->is_automatic = false;
-    PP_PUSH(editor->ctx, editor->remarks, step->text);
+    PP_PUSH(editor->ctx, editor->remarks, step->clauses.n ? "schedule(...)" : step->text);
   }
   separate_axes(editor);
   return true;
@@ -121,15 +123,6 @@ bool pp_apply_script(pp_trial *trial, int n_commands)
   return true;
 }
 
-/* The distance that all iterations of BODY's loop keep, whatever the steps have made of it.  */
-static long true_stride(pp_context *ctx, const pp_piece_list *pieces, pp_span body)
-{
-  isl_set *visited = pp_visited(pieces, body);
-  isl_val *stride = isl_set_get_stride(visited, body.depth - 1);
-  isl_set_free(visited);
-  return pp_val_to_long(ctx, stride);
-}
-
 /* Finishes the loops that the user's steps have touched.  */
 static void settle_loops(pp_editor *editor)
 {
@@ -142,8 +135,9 @@ static void settle_loops(pp_editor *editor)
         pp_refuse(editor->ctx, piece->statement->location,
                   "the position of this statement in loop '%s' could overflow", axis->name);
       bool is_first = i == 0 || pp_shared_depth(pieces, i - 1, i) <= d;
-      if (is_first && (axis->stride > 1 || axis->run != PP_RUN_SERIAL || axis->unroll > 1))
-        axis->stride = true_stride(editor->ctx, pieces, pp_loop_span(pieces, i, d));
+      if (is_first && axis->is_pinned &&
+          (axis->stride > 1 || axis->run != PP_RUN_SERIAL || axis->unroll > 1))
+        axis->stride = pp_true_stride(editor->ctx, pieces, pp_loop_span(pieces, i, d));
     }
   }
 }

@@ -44,7 +44,9 @@ void pp_say_illegal(const pp_trial *trial);
 /* A legal pragma that is close to the one which holds the illegal command CULPRIT, or NULL.  */
 const char *pp_nearest_legal(const pp_trial *trial, int culprit);
 
-/* The steps of a pragma that gives the whole region SCHEDULE.  */
-const char *pp_schedule_as_pragma(pp_context *ctx, const pp_schedule *schedule);
+/* The steps that give SCHEDULE, for a pragma before the outermost LOOP, or if that is NULL before
+   a block around the whole region.  */
+const char *pp_schedule_as_pragma(pp_context *ctx, const pp_schedule *schedule,
+                                  const pp_loop *loop);
 
 #endif

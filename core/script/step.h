@@ -4,7 +4,7 @@
 
 #include "script/reader.h"
 
-enum { PP_MAX_STEPS = 1000, PP_MAX_ARGUMENTS = 48 };
+enum { PP_MAX_STEPS = 1000, PP_MAX_ARGUMENTS = 48, PP_MAX_DATES = 100 };
 
 /* "i", "32", "i:32", "B:j.tile" */
 typedef struct {
@@ -15,12 +15,26 @@ typedef struct {
 } pp_argument;
 
 typedef struct {
+  const char *loop; /* the name that it gives its loop, or NULL */
+  pp_expr *value;
+} pp_date;
+
+/* S0[i, j] -> [j, t = floor(i / 4)] : i < j */
+typedef struct {
+  const char *statement; /* NULL stands for all with so many counters */
+  PP_LIST(pp_expr *) counters;
+  PP_LIST(pp_date) dates;
+  pp_expr *condition; /* or NULL */
+} pp_clause;
+
+typedef struct {
   const struct pp_step_kind *kind;
   const pp_pragma *pragma;
   const char *text;
   PP_LIST(pp_argument) arguments;
-  pp_expr *point;     /* of `split` */
-  const char *string; /* the text of `schedule`, or the operator of `reduction` */
+  pp_expr *point;             /* of `split` */
+  const char *symbol;         /* the operator of `reduction` */
+  PP_LIST(pp_clause) clauses; /* of `schedule` */
 } pp_step;
 
 typedef PP_LIST(pp_step) pp_step_list;
@@ -56,7 +70,7 @@ typedef struct pp_step_kind {
 extern const pp_step_kind pp_step_kinds[];
 
 pp_argument_reader pp_read_loops, pp_read_sizes, pp_read_skew, pp_read_shift, pp_read_split,
-    pp_read_arrays, pp_read_reduction, pp_read_string;
+    pp_read_arrays, pp_read_reduction, pp_read_schedule;
 
 /* Appends the steps of PRAGMA.  False, after a PP_ERROR message, if it is mistaken.  */
 bool pp_parse_pragma(pp_context *ctx, const pp_options *options, const pp_pragma *pragma,

@@ -59,7 +59,7 @@ const pp_step_kind pp_step_kinds[] = {
      pp_reduction, pp_read_reduction, 1, MANY,
      .traits = PP_STEP_NEEDS_ARGUMENTS | PP_STEP_PERMITS | PP_STEP_BEFORE_BLOCK},
     {"schedule", "schedule(\"{ S0[i, j] -> [j, i] }\")", "give each statement's order outright",
-     "apply the schedule", pp_explicit_schedule, pp_read_string, 1, 1,
+     "apply the schedule", pp_explicit_schedule, pp_read_schedule,
      .traits = PP_STEP_NEEDS_ARGUMENTS | PP_STEP_BEFORE_BLOCK},
     {"auto", "auto", "find the best schedule and code", "optimize", pp_automatic,
      .traits = PP_STEP_AUTOMATIC | PP_STEP_BEFORE_BLOCK},

@@ -1,20 +1,36 @@
-/* Integer expressions in a pragma: C's syntax, computed in 64 signed bits.  */
+/* Reads the integer expressions of a pragma, in C's notation or in isl's.  */
 #include "script/reader.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
+enum { LOWEST = 1, COMPARISON = 7, PRODUCT = 10, MAX_POWER = 8 };
+
+typedef struct {
   const char *symbol;
   int precedence;
   pp_op op;
-} binary_operators[] = {{"||", 1, PP_OR_ELSE}, {"&&", 2, PP_AND_THEN}, {"|", 3, PP_OR},
-                        {"^", 4, PP_XOR},      {"&", 5, PP_AND},       {"==", 6, PP_EQ},
-                        {"!=", 6, PP_NE},      {"<", 7, PP_LT},        {"<=", 7, PP_LE},
-                        {">", 7, PP_GT},       {">=", 7, PP_GE},       {"<<", 8, PP_SHL},
-                        {">>", 8, PP_SHR},     {"+", 9, PP_ADD},       {"-", 9, PP_SUB},
-                        {"*", 10, PP_MUL},     {"/", 10, PP_DIV},      {"%", 10, PP_REM}};
+} binary_operator;
+
+/* clang-format off */
+static const binary_operator c_operators[] = {
+    {"||", 1, PP_OR_ELSE}, {"&&", 2, PP_AND_THEN},
+    {"|", 3, PP_OR}, {"^", 4, PP_XOR}, {"&", 5, PP_AND},
+    {"==", 6, PP_EQ}, {"!=", 6, PP_NE},
+    {"<", 7, PP_LT}, {"<=", 7, PP_LE}, {">", 7, PP_GT}, {">=", 7, PP_GE},
+    {"<<", 8, PP_SHL}, {">>", 8, PP_SHR},
+    {"+", 9, PP_ADD}, {"-", 9, PP_SUB},
+    {"*", 10, PP_MUL}, {"/", 10, PP_DIV}, {"%", 10, PP_REM}, {0}};
+
+static const binary_operator isl_operators[] = {
+    {"or", 1, PP_OR_ELSE}, {"||", 1, PP_OR_ELSE}, {"and", 2, PP_AND_THEN}, {"&&", 2, PP_AND_THEN},
+    {"=", 7, PP_EQ}, {"==", 7, PP_EQ}, {"!=", 7, PP_NE},
+    {"<", 7, PP_LT}, {"<=", 7, PP_LE}, {">", 7, PP_GT}, {">=", 7, PP_GE},
+    {"+", 9, PP_ADD}, {"-", 9, PP_SUB},
+    {"*", 10, PP_MUL}, {"/", 10, PP_DIV}, {"//", 10, PP_FLOOR_DIV},
+    {"%", 10, PP_FLOOR_MOD}, {"mod", 10, PP_FLOOR_MOD}, {0}};
+/* clang-format on */
 
 /* The plugin runs on the machine that it compiles for, so these sizes are the target's.  */
 #define TYPE(T, is_unsigned)                                                                       \
@@ -69,7 +85,8 @@ static pp_expr *read_literal(pp_reader *reader)
       *end++ = *c;
   bool is_binary = strncasecmp(digits, "0b0", 3) == 0 || strncasecmp(digits, "0b1", 3) == 0;
   errno = 0;
-  long long value = is_binary ? strtoll(digits + 2, &end, 2) : strtoll(digits, &end, 0);
+  long long value =
+      is_binary ? strtoll(digits + 2, &end, 2) : strtoll(digits, &end, reader->is_isl ? 10 : 0);
   const char *fault = errno                        ? "is too large"
                       : end[strspn(end, "uUlLzZ")] ? "is not an integer"
                                                    : NULL;
@@ -92,7 +109,18 @@ static pp_expr *operation(pp_reader *reader, pp_op op, int n, pp_expr *const *op
   return NULL;
 }
 
+static pp_expr *binary(pp_reader *reader, pp_op op, pp_expr *a, pp_expr *b)
+{
+  return operation(reader, op, 2, (pp_expr *[]){a, b});
+}
+
+static pp_expr *negation(pp_reader *reader, pp_expr *a)
+{
+  return binary(reader, PP_SUB, pp_int(reader->ctx, 0), a);
+}
+
 static pp_expr *read_unary(pp_reader *reader);
+static pp_expr *read_binary(pp_reader *reader, int precedence);
 static pp_expr *read_conditional(pp_reader *reader);
 
 static pp_expr *read_nested(pp_reader *reader, pp_expr *(*read)(pp_reader *))
@@ -108,6 +136,27 @@ static pp_expr *read_nested(pp_reader *reader, pp_expr *(*read)(pp_reader *))
   return expr;
 }
 
+/* min(a, b, ...), max(a, b, ...), and in isl's notation floor(a) and ceil(a).  */
+static pp_expr *read_call(pp_reader *reader)
+{
+  bool is_floor = pp_sees(reader, 0, "floor"), is_ceiling = pp_sees(reader, 0, "ceil");
+  bool is_min = pp_sees(reader, 0, "min"), is_extreme = is_min || pp_sees(reader, 0, "max");
+  if (!is_extreme && !(reader->is_isl && (is_floor || is_ceiling))) {
+    pp_say(reader->ctx, PP_ERROR, reader->pragma->location, "a pragma cannot call '%.80s'",
+           pp_peek(reader, 0).text);
+    return NULL;
+  }
+  reader->next += 2;
+  pp_expr *value = read_nested(reader, read_conditional), *one = pp_int(reader->ctx, 1);
+  while (value && is_extreme && pp_accept(reader, ","))
+    value = binary(reader, is_min ? PP_MIN : PP_MAX, value, read_nested(reader, read_conditional));
+  if (!value || !pp_expect(reader, ")"))
+    return NULL;
+  if (is_ceiling)
+    return negation(reader, binary(reader, PP_FLOOR_DIV, negation(reader, value), one));
+  return is_floor ? binary(reader, PP_FLOOR_DIV, value, one) : value;
+}
+
 static pp_expr *read_primary(pp_reader *reader)
 {
   pp_token token = pp_peek(reader, 0);
@@ -116,6 +165,8 @@ static pp_expr *read_primary(pp_reader *reader)
     return read_literal(reader);
   if (pp_accept(reader, "sizeof"))
     return read_type(reader, &type) ? pp_int(reader->ctx, type.bits / 8) : NULL;
+  if (token.kind == PP_TOKEN_NAME && pp_sees(reader, 1, "("))
+    return read_call(reader);
   if (token.kind == PP_TOKEN_NAME) {
     reader->next++;
     return pp_ref(reader->ctx, pp_var_new(reader->ctx, pp_index, token.text));
@@ -138,6 +189,57 @@ static pp_expr *read_cast(pp_reader *reader)
   return cast;
 }
 
+static const binary_operator *next_operator(const pp_reader *reader)
+{
+  const binary_operator *next = reader->is_isl ? isl_operators : c_operators;
+  while (next->symbol && !pp_sees(reader, 0, next->symbol))
+    next++;
+  return next;
+}
+
+static pp_expr *read_product(pp_reader *reader)
+{
+  return read_binary(reader, PRODUCT);
+}
+
+static pp_expr *read_comparison(pp_reader *reader)
+{
+  return read_binary(reader, COMPARISON);
+}
+
+static pp_expr *read_power(pp_reader *reader, pp_expr *base, int n_operators)
+{
+  pp_token exponent = pp_peek(reader, 0);
+  if (exponent.text[0] < '1' || exponent.text[0] > '0' + MAX_POWER || exponent.text[1]) {
+    pp_expected(reader, pp_format(reader->ctx, "an exponent from 1 to %d", MAX_POWER));
+    return NULL;
+  }
+  reader->next++;
+  pp_expr *power = base;
+  for (int i = exponent.text[0] - '1'; i > 0; i--) {
+    reader->n_operators += n_operators;
+    power = binary(reader, PP_MUL, power, base);
+  }
+  return power;
+}
+
+static pp_expr *read_isl_factor(pp_reader *reader)
+{
+  if (pp_accept(reader, "not"))
+    return binary(reader, PP_EQ, pp_int(reader->ctx, 0), read_nested(reader, read_comparison));
+  if (pp_accept(reader, "-"))
+    return negation(reader, read_nested(reader, read_product));
+  int n_before = reader->n_operators;
+  bool is_number = pp_peek(reader, 0).kind == PP_TOKEN_NUMBER;
+  pp_expr *factor = read_primary(reader);
+  if (factor && is_number && pp_peek(reader, 0).kind == PP_TOKEN_NAME &&
+      !next_operator(reader)->symbol)
+    return binary(reader, PP_MUL, factor, read_isl_factor(reader));
+  if (factor && pp_accept(reader, "^"))
+    return read_power(reader, factor, reader->n_operators - n_before);
+  return factor;
+}
+
 static pp_expr *read_unary(pp_reader *reader)
 {
   static const struct {
@@ -145,13 +247,14 @@ static pp_expr *read_unary(pp_reader *reader)
     pp_op op;
     int left;
   } as_binary[] = {{"+", PP_ADD, 0}, {"-", PP_SUB, 0}, {"~", PP_SUB, -1}, {"!", PP_EQ, 0}};
+  if (reader->is_isl)
+    return read_isl_factor(reader);
   if (pp_sees(reader, 0, "(") && type_word(reader, 1) >= 0)
     return read_cast(reader);
   for (size_t i = 0; i < sizeof as_binary / sizeof *as_binary; i++)
     if (pp_accept(reader, as_binary[i].symbol)) {
       pp_expr *operand = read_nested(reader, read_unary);
-      return operation(reader, as_binary[i].op, 2,
-                       (pp_expr *[]){pp_int(reader->ctx, as_binary[i].left), operand});
+      return binary(reader, as_binary[i].op, pp_int(reader->ctx, as_binary[i].left), operand);
     }
   return read_primary(reader);
 }
@@ -159,24 +262,32 @@ static pp_expr *read_unary(pp_reader *reader)
 /* Reads operators that bind at least as tightly as PRECEDENCE.  */
 static pp_expr *read_binary(pp_reader *reader, int precedence)
 {
-  const size_t n = sizeof binary_operators / sizeof *binary_operators;
-  pp_expr *left = read_unary(reader);
-  while (left) {
-    size_t i = 0;
-    while (i < n && !pp_sees(reader, 0, binary_operators[i].symbol))
-      i++;
-    if (i == n || binary_operators[i].precedence < precedence)
-      break;
+  pp_expr *left = read_unary(reader), *compared = NULL; /* the i of 0 <= i < n */
+  int n_compared = 0;
+  for (const binary_operator *next;
+       left && (next = next_operator(reader))->precedence >= precedence;) {
     reader->next++;
-    pp_expr *right = read_binary(reader, binary_operators[i].precedence + 1);
-    left = operation(reader, binary_operators[i].op, 2, (pp_expr *[]){left, right});
+    int n_before = reader->n_operators;
+    pp_expr *right = read_binary(reader, next->precedence + 1);
+    bool chains = reader->is_isl && next->precedence == COMPARISON;
+    int n_right = reader->n_operators - n_before;
+    if (chains && compared) {
+      reader->n_operators += n_compared;
+      left = binary(reader, PP_AND_THEN, left, binary(reader, next->op, compared, right));
+    } else {
+      left = binary(reader, next->op, left, right);
+    }
+    compared = chains ? right : NULL;
+    n_compared = n_right;
+    if (left && reader->is_isl && next->op == PP_DIV)
+      left->type = pp_double;
   }
   return left;
 }
 
 static pp_expr *read_conditional(pp_reader *reader)
 {
-  pp_expr *condition = read_binary(reader, 1);
+  pp_expr *condition = read_binary(reader, LOWEST);
   if (!condition || !pp_accept(reader, "?"))
     return condition;
   pp_expr *then = read_nested(reader, read_conditional);
@@ -189,95 +300,4 @@ pp_expr *pp_read_expression(pp_reader *reader)
 {
   reader->n_operators = 0;
   return read_conditional(reader);
-}
-
-const pp_expr *pp_bound_constant(const pp_pragma *pragma, const char *name)
-{
-  PP_EACH (binding, pragma->bindings) {
-    const pp_expr *value = binding.value;
-    if (strcmp(binding.name, name) == 0 && value && value->op == PP_CONST &&
-        (value->type.kind == PP_INT || value->type.kind == PP_BOOL))
-      return value;
-  }
-  return NULL;
-}
-
-static int64_t compare_or_mask(pp_op op, int64_t a, int64_t b)
-{
-  switch (op) {
-  case PP_AND:
-    return a & b;
-  case PP_OR:
-    return a | b;
-  case PP_XOR:
-    return a ^ b;
-  case PP_LT:
-    return a < b;
-  case PP_LE:
-    return a <= b;
-  case PP_GT:
-    return a > b;
-  case PP_GE:
-    return a >= b;
-  case PP_EQ:
-    return a == b;
-  case PP_NE:
-    return a != b;
-  default: /* a logical operator that A did not decide */
-    return b != 0;
-  }
-}
-
-static const char *compute(pp_op op, int64_t a, int64_t b, int64_t *value)
-{
-  const char *overflow = "it overflows";
-  switch (op) {
-  case PP_ADD:
-    return __builtin_add_overflow(a, b, value) ? overflow : NULL;
-  case PP_SUB:
-    return __builtin_sub_overflow(a, b, value) ? overflow : NULL;
-  case PP_MUL:
-    return __builtin_mul_overflow(a, b, value) ? overflow : NULL;
-  case PP_DIV:
-  case PP_REM:
-    if (b == 0 || (b == -1 && a == INT64_MIN))
-      return b ? overflow : "it divides by zero";
-    *value = op == PP_DIV ? a / b : a % b;
-    return NULL;
-  case PP_SHL:
-  case PP_SHR:
-    if (b < 0 || b > 62)
-      return "its shift count is out of range";
-    *value = a >> b;
-    return op == PP_SHL ? compute(PP_MUL, a, INT64_C(1) << b, value) : NULL;
-  default:
-    *value = compare_or_mask(op, a, b);
-    return NULL;
-  }
-}
-
-const char *pp_evaluate(pp_context *ctx, const pp_pragma *pragma, const pp_expr *expr,
-                        int64_t *value)
-{
-  if (expr->n_args == 0) {
-    const pp_expr *constant =
-        expr->op == PP_VAR ? pp_bound_constant(pragma, expr->var->name) : expr;
-    if (!constant)
-      return pp_format(ctx, "'%s' has no constant integer value here", expr->var->name);
-    *value = constant->integer;
-    return NULL;
-  }
-  int64_t a = 0, b = 0;
-  const char *fault = pp_evaluate(ctx, pragma, expr->args[0], &a);
-  if (fault)
-    return fault;
-  if (expr->op == PP_SELECT)
-    return pp_evaluate(ctx, pragma, expr->args[a ? 1 : 2], value);
-  if (expr->op == PP_CONVERT)
-    *value = expr->type.bits < 64 ? pp_const(ctx, expr->type, a)->integer : a;
-  else if (expr->op == (a ? PP_OR_ELSE : PP_AND_THEN))
-    *value = a != 0;
-  else if (!(fault = pp_evaluate(ctx, pragma, expr->args[1], &b)))
-    fault = compute(expr->op, a, b, value);
-  return fault;
 }
