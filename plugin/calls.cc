@@ -1,0 +1,151 @@
+/* What a call in a nest amounts to.  */
+#include "calls.h"
+
+#include <calls.h>
+#include <langhooks.h>
+
+namespace
+{
+
+bool is_number(tree value)
+{
+  tree type = TREE_TYPE(value);
+  return INTEGRAL_TYPE_P(type) || FLOAT_TYPE_P(type);
+}
+
+bool all_arguments(const gcall *call, bool (*test)(tree))
+{
+  for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+    if (!test(gimple_call_arg(call, i)))
+      return false;
+  return true;
+}
+
+/* A function of libm whose only effect is on errno.  */
+bool is_math_function(const gcall *call)
+{
+  if (!gimple_call_builtin_p(call, BUILT_IN_NORMAL) ||
+      !FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0))))
+    return false;
+  switch (builtin_code(call)) {
+    CASE_FLT_FN(BUILT_IN_GAMMA)
+        : CASE_FLT_FN(BUILT_IN_LGAMMA) : return false; /* they set signgam */
+  default:
+    return all_arguments(call, is_number);
+  }
+}
+
+bool is_constant(const gcall *call)
+{
+  /* A `const` function without arguments, such as pthread_self, tells threads apart.  */
+  if (gimple_call_num_args(call) == 0 || !all_arguments(call, is_gimple_val) ||
+      gimple_call_chain(call))
+    return false;
+  if (tree result = gimple_call_lhs(call); result && TREE_CODE(result) != SSA_NAME)
+    return false;
+  int flags = gimple_call_flags(call);
+  bool is_const = (flags & (ECF_CONST | ECF_LOOPING_CONST_OR_PURE | ECF_NORETURN)) == ECF_CONST;
+  if (gimple_call_internal_p(call)) {
+    internal_fn function = gimple_call_internal_fn(call);
+    return is_const && (direct_internal_fn_p(function) || function == IFN_ADD_OVERFLOW ||
+                        function == IFN_SUB_OVERFLOW || function == IFN_MUL_OVERFLOW ||
+                        function == IFN_VEC_CONVERT);
+  }
+  tree callee = gimple_call_fndecl(call);
+  if (!callee || fndecl_built_in_p(callee, BUILT_IN_MD))
+    return false;
+  /* Builtins such as __builtin_object_size ask about the code around them.  */
+  if (fndecl_built_in_p(callee) && !all_arguments(call, is_number))
+    return false;
+  return is_const || is_math_function(call);
+}
+
+bool is_atomic(const char *name)
+{
+  return strstr(name, "__atomic_") || strstr(name, "__sync_") || strstr(name, "GOMP_atomic");
+}
+
+} // namespace
+
+built_in_function builtin_code(const gcall *call)
+{
+  return gimple_call_builtin_p(call, BUILT_IN_NORMAL) ? DECL_FUNCTION_CODE(gimple_call_fndecl(call))
+                                                      : BUILT_IN_NONE;
+}
+
+call_kind classify_call(const gcall *call)
+{
+  if (gimple_call_builtin_p(call, BUILT_IN_PREFETCH))
+    return call_kind::hint;
+  if (gimple_call_builtin_p(call, BUILT_IN_EXPECT) ||
+      gimple_call_builtin_p(call, BUILT_IN_EXPECT_WITH_PROBABILITY) ||
+      gimple_call_builtin_p(call, BUILT_IN_ASSUME_ALIGNED) ||
+      gimple_call_internal_p(call, IFN_BUILTIN_EXPECT))
+    return call_kind::identity;
+  return is_constant(call) ? call_kind::constant : call_kind::other;
+}
+
+int errno_codes(const gcall *call)
+{
+  if (!flag_errno_math || gimple_call_flags(call) & ECF_CONST)
+    return 0;
+  switch (builtin_code(call)) {
+    CASE_FLT_FN(BUILT_IN_SQRT)
+        : CASE_FLT_FN(BUILT_IN_ACOS)
+        : CASE_FLT_FN(BUILT_IN_ACOSH)
+        : CASE_FLT_FN(BUILT_IN_ASIN)
+        : CASE_FLT_FN(BUILT_IN_FMOD) : CASE_FLT_FN(BUILT_IN_REMAINDER) : return PP_SETS_EDOM;
+    CASE_FLT_FN(BUILT_IN_EXP)
+        : CASE_FLT_FN(BUILT_IN_EXP2)
+        : CASE_FLT_FN(BUILT_IN_EXP10)
+        : CASE_FLT_FN(BUILT_IN_EXPM1)
+        : CASE_FLT_FN(BUILT_IN_COSH)
+        : CASE_FLT_FN(BUILT_IN_SINH)
+        : CASE_FLT_FN(BUILT_IN_HYPOT)
+        : CASE_FLT_FN(BUILT_IN_ERFC)
+        : CASE_FLT_FN(BUILT_IN_FDIM)
+        : CASE_FLT_FN(BUILT_IN_LDEXP)
+        : CASE_FLT_FN(BUILT_IN_SCALBN) : CASE_FLT_FN(BUILT_IN_ATAN2) : return PP_SETS_ERANGE;
+  default:
+    return PP_SETS_EDOM | PP_SETS_ERANGE;
+  }
+}
+
+const char *callee_name(const gcall *call)
+{
+  if (gimple_call_internal_p(call))
+    return internal_fn_name(gimple_call_internal_fn(call));
+  tree callee = gimple_call_fndecl(call);
+  if (!callee || !DECL_NAME(callee))
+    return "";
+  const char *name = fndecl_built_in_p(callee) ? IDENTIFIER_POINTER(DECL_NAME(callee))
+                                               : lang_hooks.decl_printable_name(callee, 0);
+  const char prefix[] = "__builtin_";
+  return strncmp(name, prefix, sizeof prefix - 1) == 0 ? name + sizeof prefix - 1 : name;
+}
+
+const char *explain_call(pp_context *ctx, const gcall *call)
+{
+  const char *name = callee_name(call);
+  if (!*name)
+    return "a call through a pointer or of a virtual function may have side effects; call the "
+           "function by its name";
+  if (strcmp(name, "__errno_location") == 0)
+    return "'errno' is used here; set it before the nest and test it afterwards";
+  if (is_atomic(name))
+    return "an atomic operation fixes the order of the iterations; use a plain variable and "
+           "'reduction'";
+  if (gimple_call_internal_p(call))
+    return pp_format(ctx, "the compiler has put '%s' here, which cannot be moved", name);
+  if (gimple_call_builtin_p(call, BUILT_IN_STACK_SAVE) || gimple_alloca_call_p(call))
+    return "an array of variable length is declared here; declare it before the nest";
+  if (fndecl_built_in_p(gimple_call_fndecl(call)))
+    return pp_format(ctx,
+                     "the call of '%s' has side effects that cannot be modelled; move it out "
+                     "of the nest, or write it as a loop",
+                     name);
+  return pp_format(ctx,
+                   "the call of '%s' may have side effects; move it out of the nest, let it be "
+                   "inlined, or declare it '__attribute__((const))'",
+                   name);
+}

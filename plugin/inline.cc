@@ -1,0 +1,114 @@
+/* Inlines the calls in nests, at -O0 too: operator[], size(), std::min and the user's helpers.  A
+   helper is inlined only if no call that cannot be modelled comes with it.  */
+#include "normalise.h"
+
+#include <tree-inline.h>
+
+#include "calls.h"
+#include "options.h"
+#include "span.h"
+
+/* From ipa-inline.h, which needs headers that are not installed everywhere.  */
+void clone_inlined_nodes(cgraph_edge *, bool duplicate, bool update_original, int *overall_size);
+
+namespace
+{
+
+/* How many statements one call may bring in, under a pragma and without one.  */
+enum { requested_size_limit = 5000, unrequested_size_limit = 300, depth_limit = 32 };
+
+bool may_inline(cgraph_edge *call, cgraph_node *callee)
+{
+  tree decl = callee->decl, caller = current_function_decl;
+  function *body = DECL_STRUCT_FUNCTION(decl);
+  return callee->has_gimple_body_p() && body && gimple_in_ssa_p(body) && decl != caller &&
+         call->callee->get_availability(cgraph_node::get(caller)) > AVAIL_INTERPOSABLE &&
+         cgraph_inline_failed_type(call->inline_failed) != CIF_FINAL_ERROR &&
+         !callee->calls_comdat_local && !copy_forbidden(body) && !stdarg_p(TREE_TYPE(decl)) &&
+         !lookup_attribute("noinline", DECL_ATTRIBUTES(decl)) &&
+         gimple_call_fntype(call->call_stmt) &&
+         types_compatible_p(gimple_call_fntype(call->call_stmt), TREE_TYPE(decl)) &&
+         opts_for_fn(decl) == opts_for_fn(caller) &&
+         targetm.target_option.can_inline_p(caller, decl);
+}
+
+/* Takes from ROOM what inlining CALL and the calls in it would add.  */
+bool fits_inline(cgraph_edge *call, int depth, int &room)
+{
+  cgraph_node *callee = call->callee->ultimate_alias_target();
+  if (depth > depth_limit || !may_inline(call, callee) || callee->indirect_calls)
+    return false;
+  basic_block block;
+  FOR_EACH_BB_FN(block, DECL_STRUCT_FUNCTION(callee->decl))
+  for_each_statement(block, [&](gimple *) { room--; });
+  for (cgraph_edge *inner = callee->callees; inner && room >= 0; inner = inner->next_callee)
+    if (read_marker(inner->call_stmt).call ||
+        (classify_call(inner->call_stmt) == call_kind::other &&
+         !fits_inline(inner, depth + 1, room)))
+      return false;
+  return room >= 0;
+}
+
+bool is_helper(cgraph_edge *call, int room)
+{
+  return call && call->callee && call->inline_failed && !fndecl_built_in_p(call->callee->decl) &&
+         fits_inline(call, 0, room);
+}
+
+/* inline_call would do, but it needs summaries that do not exist at -O0.  */
+void plan_inlining(cgraph_edge *call)
+{
+  call->redirect_callee(call->callee->ultimate_alias_target());
+  DECL_POSSIBLY_INLINED(call->callee->decl) = true;
+  call->inline_failed = CIF_OK;
+  clone_inlined_nodes(call, true, false, nullptr);
+  for (cgraph_edge *inner = call->callee->callees; inner; inner = inner->next_callee)
+    if (is_helper(inner, requested_size_limit))
+      plan_inlining(inner);
+}
+
+void plan_marked_calls(const std::vector<marker> &markers)
+{
+  cgraph_node *node = cgraph_node::get(current_function_decl);
+  split_at_markers(markers);
+  calculate_dominance_info(CDI_DOMINATORS);
+  for (const marker &pragma : markers)
+    if (pragma.is_pragma())
+      for (basic_block block : span_of(pragma, markers).blocks)
+        for_each_statement(block, [&](gimple *stmt) {
+          if (is_gimple_call(stmt) && is_helper(node->get_edge(stmt), requested_size_limit))
+            plan_inlining(node->get_edge(stmt));
+        });
+}
+
+/* Plans the calls of each loop that can then be lifted.  */
+void plan_unmarked_calls()
+{
+  cgraph_node *node = cgraph_node::get(current_function_decl);
+  std::set<loop_p> hopeless;
+  std::vector<cgraph_edge *> helpers;
+  for (cgraph_edge *call : {node->callees, node->indirect_calls})
+    for (; call; call = call->next_callee) {
+      loop_p around = gimple_bb(call->call_stmt)->loop_father;
+      if (!loop_outer(around) || !call->inline_failed)
+        continue;
+      if (is_helper(call, unrequested_size_limit))
+        helpers.push_back(call);
+      else if (classify_call(call->call_stmt) == call_kind::other)
+        hopeless.insert(around);
+    }
+  for (cgraph_edge *call : helpers)
+    if (!hopeless.count(gimple_bb(call->call_stmt)->loop_father))
+      plan_inlining(call);
+}
+
+} // namespace
+
+unsigned inline_helpers()
+{
+  if (has_markers())
+    plan_marked_calls(all_markers());
+  if (requested.automatic)
+    plan_unmarked_calls();
+  return optimize_inline_calls(current_function_decl) | TODO_cleanup_cfg;
+}

@@ -1,0 +1,269 @@
+/* Lifts control flow: branches become predicates, and phis selections or carried variables.
+
+   A loop's test is made of the blocks from which an iteration can still leave; its body is the
+   rest.  After the loop its test is lifted once more, on the final values of the carried variables
+   and with the way into the body barred.  That tells which exit was taken, and defines whatever the
+   code after the loop uses.  */
+#include "lifter.h"
+
+#include "diagnostics.h"
+#include "spelling.h"
+
+namespace
+{
+
+basic_block dominator(basic_block block)
+{
+  return get_immediate_dominator(CDI_DOMINATORS, block);
+}
+
+std::vector<gphi *> value_phis(basic_block block)
+{
+  std::vector<gphi *> phis;
+  for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
+    if (!virtual_operand_p(gimple_phi_result(at.phi())))
+      phis.push_back(at.phi());
+  return phis;
+}
+
+/* The header, and the blocks on a path from there to an exit.  */
+std::vector<basic_block> test_blocks(loop_p lifted)
+{
+  std::vector<basic_block> blocks = {lifted->header};
+  std::set<basic_block> seen = {lifted->header};
+  for (edge exit : get_loop_exit_edges(lifted))
+    if (seen.insert(exit->src).second)
+      blocks.push_back(exit->src);
+  for (size_t i = 1; i < blocks.size(); i++)
+    for (edge arriving : blocks[i]->preds)
+      if (seen.insert(arriving->src).second)
+        blocks.push_back(arriving->src);
+  return blocks;
+}
+
+bool has_store(basic_block block)
+{
+  bool found = false;
+  for_each_statement(
+      block, [&](gimple *stmt) { found |= gimple_store_p(stmt) && !gimple_clobber_p(stmt); });
+  return found;
+}
+
+} // namespace
+
+lifter::course lifter::course_of(const part &within, edge taken)
+{
+  loop_p from = taken->src->loop_father;
+  if (from != within.owner && bodies.count(from) && bodies[from] == taken->dest)
+    return course::never;
+  if (!within.owner)
+    return taken == source.exit ? course::leaves : course::stays;
+  bool leaves = taken->dest == within.owner->header ||
+                !flow_bb_inside_loop_p(within.owner, taken->dest) ||
+                (within.is_test && taken->src == bodies[within.owner]);
+  return leaves ? course::leaves : course::stays;
+}
+
+/* A topological order that keeps the arms of a branch together, the true one first.  */
+std::vector<basic_block> lifter::sort_blocks(part &within)
+{
+  std::map<basic_block, int> waiting_for;
+  std::vector<basic_block> pending = {within.start}, order;
+  while (!pending.empty()) {
+    basic_block block = pending.back();
+    pending.pop_back();
+    if (bb_loop_header_p(block) && block->loop_father != within.owner)
+      bodies[block->loop_father] = find_body(block->loop_father);
+    if (ctx->refusal)
+      return {};
+    for (edge taken : block->succs)
+      if (course_of(within, taken) == course::stays && waiting_for[taken->dest]++ == 0)
+        pending.push_back(taken->dest);
+  }
+  for (pending = {within.start}; !pending.empty();) {
+    basic_block block = pending.back();
+    pending.pop_back();
+    within.rank[block] = (int)order.size();
+    order.push_back(block);
+    for (bool is_true : {false, true})
+      for (edge taken : block->succs)
+        if (((taken->flags & EDGE_TRUE_VALUE) != 0) == is_true &&
+            course_of(within, taken) == course::stays && --waiting_for[taken->dest] == 0)
+          pending.push_back(taken->dest);
+  }
+  return order;
+}
+
+bool lifter::always_reaches(const part &within, basic_block from, basic_block to)
+{
+  std::vector<basic_block> pending = {from};
+  std::set<basic_block> seen = {to};
+  while (!pending.empty()) {
+    basic_block block = pending.back();
+    pending.pop_back();
+    for (edge taken : block->succs) {
+      course where = course_of(within, taken);
+      if (where == course::leaves ||
+          (where == course::stays && within.rank.at(taken->dest) > within.rank.at(to)))
+        return false;
+      if (where == course::stays && seen.insert(taken->dest).second)
+        pending.push_back(taken->dest);
+    }
+  }
+  return true;
+}
+
+pp_expr *lifter::both(pp_expr *first, pp_expr *second)
+{
+  return !first ? second : !second ? first : pp_binary(ctx, PP_AND_THEN, first, second);
+}
+
+/* When control gets to TO, given that it got to FROM, which dominates it.  */
+pp_expr *lifter::path_condition(basic_block from, basic_block to)
+{
+  return from == to ? nullptr : both(path_condition(from, dominator(to)), conditions[to].local);
+}
+
+pp_expr *lifter::edge_condition(const part &within, basic_block from, edge taken)
+{
+  pp_expr *path = path_condition(from, taken->src), *branch = conditions[taken->src].branch;
+  for (edge other : taken->src->succs)
+    if (other != taken && course_of(within, other) != course::never)
+      return both(path, taken->flags & EDGE_TRUE_VALUE ? branch : negation(branch));
+  return path;
+}
+
+pp_expr *lifter::local_condition(const part &within, basic_block block)
+{
+  if (block == within.start || always_reaches(within, dominator(block), block))
+    return nullptr;
+  pp_expr *any = nullptr;
+  for (edge arriving : block->preds)
+    if (within.rank.count(arriving->src)) {
+      pp_expr *one = edge_condition(within, dominator(block), arriving);
+      any = any ? pp_binary(ctx, PP_OR_ELSE, any, one) : one;
+    }
+  return any;
+}
+
+void lifter::lift_joins(const part &within, basic_block block)
+{
+  for (gphi *phi : value_phis(block)) {
+    location = block_location(dominator(block), location);
+    std::vector<pp_expr *> arms;
+    for (edge arriving : block->preds)
+      arms.push_back(value(gimple_phi_arg_def(phi, arriving->dest_idx)));
+    /* The commonest value needs no condition, so that `if (a && b)` tests just that.  */
+    pp_expr *common = *std::max_element(arms.begin(), arms.end(), [&](pp_expr *a, pp_expr *b) {
+      return std::count(arms.begin(), arms.end(), a) < std::count(arms.begin(), arms.end(), b);
+    });
+    pp_expr *result = common;
+    for (edge arriving : block->preds) {
+      pp_expr *arm = arms[arriving->dest_idx];
+      if (arm == common)
+        continue;
+      pp_expr *taken = edge_condition(within, dominator(block), arriving);
+      result = taken->op == PP_NOT ? emit(PP_SELECT, arm->type, {taken->args[0], result, arm})
+                                   : emit(PP_SELECT, arm->type, {taken, arm, result});
+    }
+    define(gimple_phi_result(phi), result);
+  }
+}
+
+/* In a test, the phis of the body's first block go to FOLLOWING.  */
+void lifter::lift_part(part within, pp_instruction_list *following)
+{
+  for (basic_block block : sort_blocks(within)) {
+    bool is_start = block == within.start,
+         is_body = within.is_test && block == bodies[within.owner];
+    block_conditions &known = conditions[block];
+    known.local = local_condition(within, block);
+    known.predicate =
+        is_start ? nullptr : both(conditions[dominator(block)].predicate, known.local);
+    list = is_body ? following : within.list;
+    predicate = is_body ? nullptr : known.predicate;
+    if (bb_loop_header_p(block) && block->loop_father != within.owner) {
+      pp_expr *entered = predicate;
+      lift_loop(block->loop_father);
+      list = within.list;
+      known = {local_condition(within, block), predicate = entered, nullptr};
+    } else if (!is_start || !within.owner) {
+      lift_joins(within, block);
+    }
+    for_each_statement(block, [&](gimple *stmt) {
+      if (!is_body && !ctx->refusal)
+        lift_statement(stmt);
+    });
+    if (ctx->refusal)
+      return;
+  }
+}
+
+/* The one block by which the test of a loop goes on to the body.  */
+basic_block lifter::find_body(loop_p lifted)
+{
+  std::vector<basic_block> test = test_blocks(lifted);
+  std::set<basic_block> onward;
+  bool is_plain = true;
+  for (basic_block block : test) {
+    is_plain &= block->loop_father == lifted && !has_store(block);
+    for (edge taken : block->succs)
+      if (!flow_bb_inside_loop_p(lifted, taken->dest))
+        location = std::max(location, block_location(block, location));
+      else if (std::find(test.begin(), test.end(), taken->dest) == test.end())
+        onward.insert(taken->dest);
+  }
+  if (lifted->simduid || (source.unrequested && lifted->force_vectorize))
+    refuse("this loop belongs to '#pragma omp simd'; use the step 'simd' instead");
+  else if (!is_plain || onward.size() != 1)
+    refuse("the loop ends here, in the middle of an iteration; put the test of this 'break' or "
+           "'do' loop into the header of a 'for'");
+  return ctx->refusal ? nullptr : *onward.begin();
+}
+
+/* The carried variable that the test depends on, and that no store or load defines.  */
+const char *lifter::counter_name(loop_p lifted, const pp_nest_loop *result)
+{
+  if (loop_names.count(lifted))
+    return loop_names[lifted];
+  const char *name = nullptr;
+  PP_EACH (carried, result->carried)
+    if (carried.inside->name && pp_expr_uses(result->condition, carried.inside) &&
+        (!name || carried.next->op == PP_ADD))
+      name = carried.inside->name;
+  return name ? name : pp_format(ctx, "loop%d", LOCATION_LINE((location_t)result->location));
+}
+
+void lifter::lift_loop(loop_p lifted)
+{
+  pp_nest_loop *result = PP_NEW(ctx, pp_nest_loop);
+  result->location = location = block_location(lifted->header, location);
+  result->pragmas = loop_pragmas[lifted];
+  PP_PUSH(
+      ctx, *list,
+      pp_instruction{PP_INSTRUCTION_LOOP, location, predicate, nullptr, nullptr, nullptr, result});
+  std::vector<gphi *> phis = value_phis(lifted->header);
+  for (gphi *phi : phis) {
+    tree name = gimple_phi_result(phi);
+    const char *spelling = keep(variable_name(name));
+    pp_carried carried = {pp_var_new(ctx, type_of(name), spelling),
+                          pp_var_new(ctx, type_of(name), spelling),
+                          value(PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(lifted))), nullptr};
+    PP_PUSH(ctx, result->carried, carried);
+    values[name] = pp_ref(ctx, carried.inside);
+  }
+  basic_block body = bodies[lifted];
+  lift_part({lifted, true, lifted->header, &result->test, {}}, &result->body);
+  result->condition = conditions[body].predicate;
+  if (!result->condition)
+    refuse("this loop never ends");
+  if (!ctx->refusal)
+    lift_part({lifted, false, body, &result->body, {}});
+  if (ctx->refusal)
+    return;
+  for (size_t i = 0; i < phis.size(); i++)
+    result->carried.at[i].next = value(PHI_ARG_DEF_FROM_EDGE(phis[i], loop_latch_edge(lifted)));
+  for (size_t i = 0; i < phis.size(); i++)
+    values[gimple_phi_result(phis[i])] = pp_ref(ctx, result->carried.at[i].after);
+  result->name = counter_name(lifted, result);
+}

@@ -1,0 +1,97 @@
+/* The state that the parts of lifting share.  After a refusal they go on with placeholders, up to
+   the end of the statement.  */
+#ifndef POLYPLUG_LIFTER_H
+#define POLYPLUG_LIFTER_H
+
+#include "lift.h"
+
+class lifter
+{
+public:
+  lifter(pp_context *context, const span &lifted);
+  pp_nest *lift(const marker *pragma);
+
+private:
+  /* An acyclic part of the control flow: the span, or the test or the body of a loop.  A loop
+     within it appears as its header, followed by the last run of its test.  */
+  struct part {
+    loop_p owner; /* NULL for the span */
+    bool is_test;
+    basic_block start;
+    pp_instruction_list *list;
+    std::map<basic_block, int> rank; /* in a topological order */
+  };
+  enum class course { stays, leaves, never };
+
+  /* lift.cc */
+  void attach_pragmas(const marker *opening);
+  pp_pragma lift_pragma(const marker &pragma);
+  void lift_outputs();
+  pp_expr *refuse(const char *reason);
+  const char *keep(const std::string &name);
+
+  /* lift-control.cc */
+  course course_of(const part &within, edge taken);
+  std::vector<basic_block> sort_blocks(part &within);
+  bool always_reaches(const part &within, basic_block from, basic_block to);
+  pp_expr *both(pp_expr *first, pp_expr *second);
+  pp_expr *path_condition(basic_block from, basic_block to);
+  pp_expr *edge_condition(const part &within, basic_block from, edge taken);
+  pp_expr *local_condition(const part &within, basic_block block);
+  void lift_joins(const part &within, basic_block block);
+  void lift_part(part within, pp_instruction_list *following = nullptr);
+  basic_block find_body(loop_p lifted);
+  void lift_loop(loop_p lifted);
+  const char *counter_name(loop_p lifted, const pp_nest_loop *result);
+
+  /* lift-value.cc */
+  pp_type type_of(tree value);
+  pp_expr *input(tree host, pp_type type, const std::string &name);
+  pp_expr *constant(tree number);
+  pp_expr *trace_input(tree name, int depth);
+  pp_expr *value(tree operand);
+  pp_expr *emit(pp_op op, pp_type type, std::vector<pp_expr *> args);
+  pp_expr *emit_call(gimple *stmt, const char *name, int codes, const std::vector<tree> &args);
+  pp_expr *negation(pp_expr *condition);
+  pp_expr *comparison(tree_code code, tree left, tree right);
+  pp_expr *conversion(pp_type type, pp_expr *operand);
+  pp_expr *lift_operation(gassign *assign);
+  pp_expr *lift_foreign_operation(gassign *assign);
+  pp_expr *lift_call(gcall *call);
+  void define(tree name, pp_expr *result);
+  void lift_statement(gimple *stmt);
+
+  /* lift-memory.cc */
+  pp_expr *object_address(tree object);
+  pp_expr *byte_count(tree size);
+  pp_expr *address(tree reference);
+  pp_expr *cell(tree reference, tree type, HOST_WIDE_INT offset);
+  pp_expr *load(tree reference, tree type, HOST_WIDE_INT offset = 0);
+  void store(tree reference, tree type, HOST_WIDE_INT offset, pp_expr *stored);
+  void lift_aggregate_copy(tree target, tree source);
+  void mark_local_objects();
+
+  pp_context *ctx;
+  const span &source;
+  pp_nest *nest;
+
+  /* Where the next instruction goes.  */
+  pp_instruction_list *list = nullptr;
+  pp_expr *predicate = nullptr;
+  location_t location;
+
+  std::map<tree, pp_expr *> values; /* of SSA names, and the addresses of objects */
+  std::map<tree, const pp_callee *> callees;
+  /* For each block, when it runs given that its dominator does, when it runs, and what it tests.
+     NULL is always.  */
+  struct block_conditions {
+    pp_expr *local, *predicate, *branch;
+  };
+  std::map<basic_block, block_conditions> conditions;
+  std::map<loop_p, basic_block> bodies;
+  std::map<loop_p, pp_pragma_list> loop_pragmas;
+  std::map<loop_p, const char *> loop_names;
+  std::set<tree> expiring; /* the objects whose life ends in the nest */
+};
+
+#endif

@@ -1,0 +1,180 @@
+/* Reads each pragma, and records it among the statements that are being parsed.  */
+#include "front-end.h"
+
+#include "diagnostics.h"
+#include "marker.h"
+#include "options.h"
+#include "pragma.h"
+
+namespace
+{
+
+/* Unlike a variable of the plugin, an identifier is saved in a precompiled header.  */
+const char records_exist[] = "polyplug records";
+
+struct pragma_line {
+  std::string text;
+  location_t location;
+  std::vector<tree> identifiers;
+};
+
+std::string spell_number(tree number)
+{
+  char text[WIDE_INT_PRINT_BUFFER_SIZE];
+  if (TREE_CODE(number) == INTEGER_CST)
+    print_dec(wi::to_wide(number), text, TYPE_SIGN(TREE_TYPE(number)));
+  else if (TREE_CODE(number) == REAL_CST)
+    real_to_decimal(text, TREE_REAL_CST_PTR(number), sizeof text, 0, true);
+  else
+    return "?";
+  return text;
+}
+
+std::string spell_token(cpp_ttype type, tree value)
+{
+  switch (type) {
+  case CPP_NAME:
+    return IDENTIFIER_POINTER(value);
+  case CPP_NUMBER:
+  case CPP_CHAR:
+    return spell_number(value);
+  case CPP_STRING:
+    return TREE_CODE(value) == STRING_CST ? '"' + std::string(TREE_STRING_POINTER(value)) + '"'
+                                          : "?";
+  default:
+    return type <= CPP_LAST_PUNCTUATOR ? cpp_type2name(type, 0) : "?";
+  }
+}
+
+void append_token(std::string &text, const std::string &token)
+{
+  if (!text.empty() && !strchr("(.:", text.back()) && !strchr("(),.:", token[0]))
+    text += ' ';
+  text += token;
+}
+
+/* Those in a string count too: they are the parameters of a schedule.  */
+void note_identifiers(const std::string &text, std::vector<tree> &known)
+{
+  for (auto start = text.begin(); start != text.end();) {
+    auto end = std::find_if(start, text.end(),
+                            [](char c) { return (unsigned char)c < 0x80 && !ISIDNUM(c); });
+    tree word = start == end ? NULL_TREE : maybe_get_identifier(std::string(start, end).c_str());
+    if (word && std::find(known.begin(), known.end(), word) == known.end())
+      known.push_back(word);
+    start = end == text.end() ? end : end + 1;
+  }
+}
+
+location_t outside_macros(location_t location)
+{
+  return linemap_resolve_location(line_table, location, LRK_MACRO_EXPANSION_POINT, nullptr);
+}
+
+pragma_line read_line()
+{
+  pragma_line line = {"", outside_macros(input_location), {}};
+  tree value;
+  location_t location;
+  for (cpp_ttype type; (type = pragma_lex(&value, &location)) != CPP_EOF;) {
+    location = outside_macros(location);
+    location_t first = line.text.empty() ? location : line.location;
+    line.location = make_location(first, first, location);
+    append_token(line.text, spell_token(type, value));
+    if (type == CPP_NAME || type == CPP_STRING)
+      note_identifiers(spell_token(type, value), line.identifiers);
+  }
+  return line;
+}
+
+/* The constant or variable that IDENTIFIER names here, if it may be an integer.  */
+tree integer_named(tree identifier)
+{
+  tree decl = lookup_name(identifier);
+  if (!decl || (TREE_CODE(decl) != CONST_DECL && !VAR_P(decl) && TREE_CODE(decl) != PARM_DECL))
+    return NULL_TREE;
+  tree type = TREE_TYPE(decl);
+  bool is_dependent = c_dialect_cxx() && type && WILDCARD_TYPE_P(type);
+  if (!type || TREE_THIS_VOLATILE(decl) || !(INTEGRAL_TYPE_P(type) || is_dependent))
+    return NULL_TREE;
+  if (!c_dialect_cxx())
+    return decl;
+  if (TREE_CODE(decl) == CONST_DECL)
+    return DECL_TEMPLATE_PARM_P(decl) ? DECL_INITIAL(decl) : decl;
+  /* The pragma must not make a lambda capture anything.  */
+  return outer_automatic_var_p(decl) && !decl_maybe_constant_var_p(decl) ? NULL_TREE : decl;
+}
+
+tree discard(location_t location, tree value)
+{
+  tree statement = build1_loc(location, CONVERT_EXPR, void_type_node, value);
+  return c_dialect_cxx() ? build_stmt(location, EXPR_STMT, statement) : statement;
+}
+
+bool record(const pragma_line &line, record_kind kind, const char *spelling)
+{
+  if (requested.disabled)
+    return false;
+  if (!current_function_decl || !building_stmt_list_p()) {
+    postpone_error(line.location, std::string("'#pragma ") + spelling +
+                                      "' must stand inside a function, before a 'for' loop");
+    return false;
+  }
+  get_identifier(records_exist);
+  add_stmt(build_record(line.location, kind, line.text));
+  return true;
+}
+
+void handle_poly(cpp_reader *)
+{
+  pragma_line line = read_line();
+  if (!record(line, record_kind::pragma, "poly"))
+    return;
+  for (tree identifier : line.identifiers)
+    if (tree value = integer_named(identifier)) {
+      add_stmt(build_record(line.location, record_kind::name, IDENTIFIER_POINTER(identifier)));
+      add_stmt(discard(line.location, value));
+    }
+  /* A block that declares nothing would dissolve into the statements around it.  */
+  if (c_dialect_cxx())
+    keep_next_level(true);
+  else
+    keep_next_level();
+}
+
+void handle_scop(cpp_reader *)
+{
+  record({"auto", read_line().location, {}}, record_kind::open, "scop");
+}
+
+void handle_endscop(cpp_reader *)
+{
+  record(read_line(), record_kind::close, "endscop");
+}
+
+} // namespace
+
+tree build_record(location_t location, record_kind kind, const std::string &text)
+{
+  std::string payload = make_payload((char)kind, text);
+  tree string = build_string((unsigned)payload.size() + 1, payload.c_str());
+  TREE_TYPE(string) = build_array_type_nelts(char_type_node, payload.size() + 1);
+  return discard(location, string);
+}
+
+bool file_has_records()
+{
+  return maybe_get_identifier(records_exist) != NULL_TREE;
+}
+
+void register_pragmas(void *, void *)
+{
+  if (!requested.disabled)
+    cpp_define(parse_in, "__POLYPLUG__=1");
+  /* This mode passes on the pragmas that it does not know, and drops the others.  */
+  if (flag_preprocess_only && cpp_get_options(parse_in)->directives_only)
+    return;
+  c_register_pragma_with_expansion(nullptr, "poly", handle_poly);
+  c_register_pragma(nullptr, "scop", handle_scop);
+  c_register_pragma(nullptr, "endscop", handle_endscop);
+}

@@ -1,0 +1,132 @@
+/* Finds the blocks between two markers or two edges.  */
+#include "span.h"
+
+#include "diagnostics.h"
+
+namespace
+{
+
+edge edge_before(const marker &end)
+{
+  return single_pred_edge(gimple_bb(end.call));
+}
+
+const marker *end_of(const marker &pragma, const std::vector<marker> &markers)
+{
+  auto end = std::find_if(markers.begin(), markers.end(), [&](const marker &other) {
+    return other.kind == marker_kind::end && other.id == pragma.id;
+  });
+  return end == markers.end() ? nullptr : &*end;
+}
+
+bool refuse_departure(pp_context *ctx, edge leaving, location_t location)
+{
+  if (leaving->flags & EDGE_EH)
+    return pp_refuse(ctx, location,
+                     "this call may throw an exception; move it out of the nest, or make its "
+                     "definition visible here");
+  return pp_refuse(ctx, location,
+                   "a 'break', 'return', 'goto' or failed assertion leaves the nest here; test "
+                   "before the nest, or set a flag and test it afterwards");
+}
+
+} // namespace
+
+void for_each_statement(basic_block block, const std::function<void(gimple *)> &visit)
+{
+  for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
+    visit(at.phi());
+  for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at);
+       gsi_next_nondebug(&at))
+    visit(gsi_stmt(at));
+}
+
+location_t block_location(basic_block block, location_t otherwise)
+{
+  for_each_statement(block, [&](gimple *stmt) {
+    if (!is_a<gphi *>(stmt) && user_location(stmt) != UNKNOWN_LOCATION)
+      otherwise = user_location(stmt);
+  });
+  return otherwise;
+}
+
+tree defined_value(gimple *stmt)
+{
+  tree name = is_a<gphi *>(stmt) ? gimple_phi_result(stmt) : gimple_get_lhs(stmt);
+  return name && TREE_CODE(name) == SSA_NAME && !virtual_operand_p(name) ? name : NULL_TREE;
+}
+
+std::vector<marker> span::markers() const
+{
+  std::vector<marker> found;
+  for (basic_block block : blocks)
+    for_each_statement(block, [&](gimple *stmt) {
+      if (marker read = read_marker(stmt); read.call)
+        found.push_back(read);
+    });
+  return found;
+}
+
+void split_at_markers(const std::vector<marker> &markers)
+{
+  for (const marker &found : markers) {
+    basic_block block = gimple_bb(found.call);
+    gimple_stmt_iterator before = gsi_for_stmt(found.call);
+    gsi_prev(&before);
+    if (found.is_pragma())
+      split_block(block, found.call);
+    else if (found.kind == marker_kind::end)
+      split_block(block, gsi_end_p(before) ? nullptr : gsi_stmt(before));
+  }
+}
+
+span span_between(edge entry, edge exit)
+{
+  span nest = {entry, exit, UNKNOWN_LOCATION, false, {}, {}};
+  if (entry == exit)
+    return nest;
+  nest.blocks.push_back(exit->src);
+  nest.members.insert(exit->src);
+  for (size_t i = 0; i < nest.blocks.size(); i++)
+    for (edge arriving : nest.blocks[i]->preds)
+      if (arriving != entry && dominated_by_p(CDI_DOMINATORS, arriving->src, entry->dest) &&
+          nest.members.insert(arriving->src).second)
+        nest.blocks.push_back(arriving->src);
+  return nest;
+}
+
+span span_of(const marker &pragma, const std::vector<marker> &markers)
+{
+  edge entry = single_succ_edge(gimple_bb(pragma.call));
+  span nest = {entry, nullptr, UNKNOWN_LOCATION, false, {}, {}};
+  for (const marker *end = end_of(pragma, markers); end;) {
+    nest = span_between(entry, edge_before(*end));
+    const marker *last = end;
+    end = nullptr;
+    for (const marker &inner : nest.markers()) {
+      const marker *later = inner.is_pragma() ? end_of(inner, markers) : nullptr;
+      if (later && !nest.contains(gimple_bb(later->call)) &&
+          dominated_by_p(CDI_DOMINATORS, gimple_bb(later->call), gimple_bb(last->call)))
+        end = later;
+    }
+  }
+  nest.location = user_location(pragma.call);
+  return nest;
+}
+
+bool check_closed(pp_context *ctx, const span &nest)
+{
+  if (!nest.exit)
+    return pp_refuse(ctx, nest.location, "control never reaches the end of the nest");
+  for (basic_block block : nest.blocks) {
+    for (edge leaving : block->succs)
+      if (leaving != nest.exit && (!nest.contains(leaving->dest) || leaving->flags & EDGE_EH))
+        return refuse_departure(ctx, leaving, block_location(block, nest.location));
+    for (edge arriving : block->preds)
+      if ((arriving != nest.entry && !nest.contains(arriving->src)) ||
+          arriving->flags & (EDGE_IRREDUCIBLE_LOOP | EDGE_ABNORMAL))
+        return pp_refuse(ctx, block_location(block, nest.location),
+                         "a 'goto' or 'case' jumps into the middle of a loop here");
+  }
+  return true;
+}
