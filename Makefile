@@ -139,7 +139,7 @@ FORMATTED = $(shell find core plugin testsuite examples -name '*.[ch]' -o -name 
 SCRIPTS = .ci/run $(shell grep -rlE '^.!/bin/(ba)?sh|^. shellcheck shell' testsuite examples) \
   $(wildcard testsuite/*/*.sh)
 TIDIED = $(PLUGIN_SOURCES) $(CORE_SOURCES) $(CORE_TEST_SOURCES) $(FUZZER_SOURCES) \
-  $(wildcard testsuite/fuzz/parsers/*.c)
+  $(wildcard testsuite/fuzz/*/*.c)
 lint: $(TIDIED:=.tidy) ## run clang-tidy, clang-format and shellcheck
 	@clang-format --dry-run --Werror $(FORMATTED)
 	@shellcheck --shell=bash --exclude=SC1091 $(sort $(SCRIPTS))

@@ -159,6 +159,11 @@ static void say_applied(const driver *d, pp_location location)
 static void refuse_inexact(pp_context *ctx, const pp_dependence *dependence)
 {
   const pp_access *access = dependence->source->is_exact ? dependence->sink : dependence->source;
+  if (access->is_exact || (dependence->source->offset && dependence->sink->offset))
+    pp_refuse(ctx, access->location,
+              "no certificate rules out that this access is part of %s which is violated, and no "
+              "small example shows it",
+              pp_describe_dependence(ctx, dependence));
   pp_refuse(ctx, access->location,
             "the cells that this access touches are not known exactly, so it may be part of %s",
             pp_describe_dependence(ctx, dependence));

@@ -17,7 +17,8 @@ typedef enum {
   /* Runs .body in a function of its own, compiled for the target's .variant.  Variables that the
      body reads are copied in; of those that it assigns, only .results are copied out.  */
   PP_CODE_OUTLINE,
-  /* Each thread of a team of at most .value runs .body on its own copy of the variables.  */
+  /* Each thread of a team of at most .value runs .body on its own copy of the variables.  If
+     .independent, a team of one may be a plain call.  */
   PP_CODE_TEAM,
   /* Prints .text and the place of .location to stderr, the first time that any PP_CODE_TRACE of
      the program runs.  */

@@ -69,7 +69,7 @@ typedef enum {
   PP_RT_MAX_THREADS,   /* integer () */
   PP_RT_IN_PARALLEL,   /* bool () */
   PP_RT_BARRIER,       /* void () */
-  PP_RT_FETCH_ADD,     /* integer (pointer, integer), relaxed */
+  PP_RT_FETCH_ADD,     /* integer (pointer, integer), acquire and release */
   PP_RT_LOAD_ACQUIRE,  /* integer (pointer) */
   PP_RT_STORE_RELEASE, /* void (pointer, integer) */
   PP_RT_YIELD,         /* void (): sched_yield */

@@ -120,13 +120,18 @@ static isl_ast_build *build_for(isl_space *space, isl_set *known)
   return isl_ast_build_from_context(context);
 }
 
+pp_expr *pp_condition_from_ast(pp_context *ctx, isl_ast_expr *expr)
+{
+  return as_condition(ctx, pp_expr_from_ast(ctx, expr));
+}
+
 pp_expr *pp_expr_from_set(pp_context *ctx, isl_set *params, isl_set *known)
 {
   isl_ast_build *build = build_for(isl_set_get_space(params), known);
   isl_ast_expr *expr = build ? isl_ast_build_expr_from_set(build, isl_set_copy(params)) : NULL;
   isl_set_free(params);
   isl_ast_build_free(build);
-  return as_condition(ctx, pp_expr_from_ast(ctx, expr));
+  return pp_condition_from_ast(ctx, expr);
 }
 
 pp_expr *pp_expr_from_pw_aff(pp_context *ctx, isl_pw_aff *value, isl_set *known)

@@ -24,8 +24,8 @@
 #define PP_OWNABLE(X)                                                                              \
   X(aff)                                                                                           \
   X(basic_set)                                                                                     \
-  X(id) X(map) X(mat) X(multi_aff) X(point) X(pw_aff) X(qpolynomial) X(set) X(space) X(union_map)  \
-      X(val)
+  X(id)                                                                                            \
+  X(map) X(mat) X(multi_aff) X(point) X(pw_aff) X(qpolynomial) X(set) X(space) X(union_map) X(val)
 #define PP_DECLARE_RELEASE(T) void pp_release_##T(void *object);
 #define PP_SELECT_RELEASE(T) , isl_##T * : pp_release_##T
 PP_OWNABLE(PP_DECLARE_RELEASE)
@@ -41,6 +41,7 @@ __isl_give isl_id *pp_var_id(pp_context *ctx, pp_var *var);
    is right wherever KNOWN holds; NULL stands for everywhere.  After an isl error they return a
    constant, never NULL, and pp_failed tells.  */
 pp_expr *pp_expr_from_ast(pp_context *ctx, __isl_take isl_ast_expr *expr);
+pp_expr *pp_condition_from_ast(pp_context *ctx, __isl_take isl_ast_expr *expr);
 pp_expr *pp_expr_from_set(pp_context *ctx, __isl_take isl_set *params, __isl_keep isl_set *known);
 /* Outside its domain VALUE has some harmless value.  */
 pp_expr *pp_expr_from_pw_aff(pp_context *ctx, __isl_take isl_pw_aff *value,

@@ -33,31 +33,6 @@ isl_mat *pp_lattice_join(isl_mat *a, isl_mat *b)
   return pp_lattice(side_by_side(a, b));
 }
 
-/* Lifting turns each floor into a dimension, and so each remainder condition into an equality.  */
-static isl_stat join_hull(isl_basic_set *part, void *user)
-{
-  isl_mat **hull = user;
-  int rows = isl_mat_rows(*hull);
-  part = isl_basic_set_affine_hull(isl_basic_set_lift(part));
-  isl_mat *lattice = pp_lattice_of_solutions(
-      isl_basic_set_equalities_matrix(part, isl_dim_cst, isl_dim_param, isl_dim_set, isl_dim_div));
-  isl_basic_set_free(part);
-  *hull = pp_lattice_join(*hull, isl_mat_drop_rows(lattice, rows, isl_mat_rows(lattice) - rows));
-  return *hull ? isl_stat_ok : isl_stat_error;
-}
-
-isl_mat *pp_lattice_hull(isl_set *set)
-{
-  if (!set)
-    return NULL;
-  int rows = 1 + isl_set_dim(set, isl_dim_param) + isl_set_dim(set, isl_dim_set);
-  isl_mat *hull = isl_mat_alloc(isl_set_get_ctx(set), rows, 0);
-  if (isl_set_foreach_basic_set(set, join_hull, &hull) < 0)
-    hull = isl_mat_free(hull);
-  isl_set_free(set);
-  return hull;
-}
-
 static isl_mat *negated(isl_mat *matrix)
 {
   for (int i = 0; i < isl_mat_rows(matrix); i++)

@@ -19,9 +19,6 @@
 __isl_give isl_mat *pp_lattice(__isl_take isl_mat *function);
 /* The integer points x with EQUATIONS (1, x) = 0.  */
 __isl_give isl_mat *pp_lattice_of_solutions(__isl_take isl_mat *equations);
-/* A lattice that holds SET, whose parameters count as its first dimensions: the one that its
-   equalities and remainder conditions define.  */
-__isl_give isl_mat *pp_lattice_hull(__isl_take isl_set *set);
 
 /* Finds the pairs (x, y) with A(x) = B(y), as the range of a function (*IN_A, *IN_B).  */
 void pp_functions_meet(__isl_keep isl_mat *a, __isl_keep isl_mat *b, __isl_give isl_mat **in_a,

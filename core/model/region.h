@@ -51,6 +51,9 @@ typedef struct pp_access {
   isl_map *cells;
   bool is_exact;       /* CELLS is no larger than the truth, apart from conditions on data */
   bool is_conditional; /* it depends on data whether the access happens */
+  /* If the array's subscripts are polynomials: this one, over the space of the statement's domain.
+     Two accesses that have one overlap exactly where the two are equal.  Otherwise NULL.  */
+  isl_qpolynomial *offset;
   /* Unless the array is private.  ADDRESS is a pointer plus pp_index arithmetic, and holds a
      PP_ACCESS where it is read from memory.  MEMORY has the array's group.  */
   pp_expr *address;

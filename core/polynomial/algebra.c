@@ -127,3 +127,58 @@ isl_aff *pp_as_integer_aff(pp_context *ctx, isl_qpolynomial *p)
   }
   return sum;
 }
+
+static long common_denominator(pp_context *ctx, pp_summand_list summands)
+{
+  isl_val *multiple = isl_val_one(ctx->isl);
+  PP_EACH (summand, summands) {
+    isl_val *scaled = isl_val_mul(isl_val_copy(summand.coefficient), isl_val_copy(multiple));
+    multiple = isl_val_mul(multiple, isl_val_get_den_val(scaled));
+    isl_val_free(scaled);
+  }
+  return pp_val_to_long(ctx, multiple);
+}
+
+static pp_var *symbol_var(isl_qpolynomial *p, pp_var *const *coordinates, int symbol)
+{
+  int n_params = isl_qpolynomial_dim(p, isl_dim_param);
+  if (symbol >= n_params)
+    return coordinates[symbol - n_params];
+  isl_space *space = isl_qpolynomial_get_domain_space(p);
+  isl_id *id = isl_space_get_dim_id(space, isl_dim_param, symbol);
+  pp_var *var = isl_id_get_user(id);
+  isl_id_free(id);
+  isl_space_free(space);
+  return var;
+}
+
+/* P times its common denominator, computed in TYPE: in pp_double, from the summands' magnitudes. */
+static pp_expr *numerator(pp_context *ctx, isl_qpolynomial *p, pp_var *const *coordinates,
+                          pp_type type)
+{
+  pp_summand_list summands = pp_summands(ctx, p);
+  long denominator = common_denominator(ctx, summands);
+  pp_expr *sum = pp_const(ctx, type, 0);
+  PP_EACH (summand, summands) {
+    isl_val *coefficient = isl_val_mul_ui(isl_val_copy(summand.coefficient), denominator);
+    pp_expr *product = pp_const(ctx, type, pp_val_to_long(ctx, coefficient));
+    for (int i = 0; i < pp_symbol_count(p); i++)
+      for (int k = 0; k < summand.powers[i]; k++)
+        product =
+            pp_mul(ctx, product, pp_convert(ctx, type, pp_ref(ctx, symbol_var(p, coordinates, i))));
+    sum = pp_add(ctx, sum, type.kind == PP_FLOAT ? pp_unary(ctx, PP_ABS, product) : product);
+  }
+  return sum;
+}
+
+pp_expr *pp_polynomial_value(pp_context *ctx, isl_qpolynomial *p, pp_var *const *coordinates)
+{
+  pp_expr *wrapped = numerator(ctx, p, coordinates, pp_int_type(pp_index.bits, true));
+  return pp_with(ctx, PP_DIV, pp_convert(ctx, pp_index, wrapped),
+                 common_denominator(ctx, pp_summands(ctx, p)));
+}
+
+pp_expr *pp_polynomial_fits(pp_context *ctx, isl_qpolynomial *p, pp_var *const *coordinates)
+{
+  return pp_with(ctx, PP_LT, numerator(ctx, p, coordinates, pp_double), INT64_C(1) << 62);
+}

@@ -33,4 +33,12 @@ __isl_give isl_qpolynomial *pp_plus_constant(__isl_take isl_qpolynomial *p, long
 /* P if it is affine with integer coefficients, and otherwise NULL.  */
 __isl_give isl_aff *pp_as_integer_aff(pp_context *ctx, __isl_keep isl_qpolynomial *p);
 
+/* P, an integer, in the variables of its parameters and COORDINATES.  It is right if its product
+   with the denominators fits in 64 bits, whatever the summands do.  */
+pp_expr *pp_polynomial_value(pp_context *ctx, __isl_keep isl_qpolynomial *p,
+                             pp_var *const *coordinates);
+/* The test that this product is below 2^62 in magnitude, summand by summand.  */
+pp_expr *pp_polynomial_fits(pp_context *ctx, __isl_keep isl_qpolynomial *p,
+                            pp_var *const *coordinates);
+
 #endif

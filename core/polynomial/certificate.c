@@ -9,16 +9,11 @@ enum { MAX_PRODUCTS = 2500 };
 
 typedef PP_LIST(isl_qpolynomial *) factor_list;
 
-/* The sum of PARTS is the zero polynomial.  An unknown is a column of the linear program.  */
-typedef struct {
-  pp_claim parts;
-} identity;
-
 struct pp_claims {
   pp_context *ctx;
   pp_lp lp;
-  PP_LIST(bool) is_signed; /* by column: it has a negated twin in the next one */
-  PP_LIST(identity) identities;
+  PP_LIST(bool) is_signed;      /* by column: it has a negated twin in the next one */
+  PP_LIST(pp_claim) identities; /* each sums to the zero polynomial; an unknown is a column */
   int n_products;
 };
 
@@ -72,7 +67,7 @@ static void subtract_products(pp_claims *c, isl_qpolynomial *product, bool is_si
 {
   pp_claim_part part = {new_column(c, is_signed),
                         PP_OWN(c->ctx, isl_qpolynomial_neg(isl_qpolynomial_copy(product)))};
-  PP_PUSH(c->ctx, c->identities.at[c->identities.n - 1].parts, part);
+  PP_PUSH(c->ctx, c->identities.at[c->identities.n - 1], part);
   c->n_products++;
   for (int i = first; i < factors.n && degree > 0 && c->n_products <= MAX_PRODUCTS; i++)
     subtract_products(
@@ -90,7 +85,7 @@ static void add_factor(pp_context *ctx, factor_list *factors, isl_aff *factor)
 static void equate_coefficients(pp_claims *c)
 {
   PP_LIST(const int *) monomials = {0};
-  PP_EACH (part, c->identities.at[c->identities.n - 1].parts) {
+  PP_EACH (part, c->identities.at[c->identities.n - 1]) {
     pp_summand_list summands = pp_summands(c->ctx, part.polynomial);
     size_t bytes = sizeof(int) * (size_t)pp_symbol_count(part.polynomial);
     PP_EACH (summand, summands) {
@@ -111,7 +106,7 @@ static void add_convex_claim(pp_claims *c, pp_claim claim, isl_basic_set *polyhe
 {
   pp_context *ctx = c->ctx;
   claim.capacity = claim.n;
-  PP_PUSH(ctx, c->identities, (identity){claim});
+  PP_PUSH(ctx, c->identities, claim);
   factor_list inequalities = {0}, equalities = {0};
   isl_constraint_list *constraints = isl_basic_set_get_constraint_list(polyhedron);
   for (int i = 0; i < isl_constraint_list_size(constraints); i++) {
@@ -176,24 +171,27 @@ void pp_claims_add(pp_claims *claims, pp_claim claim, pp_semialgebraic set, int 
   isl_set_free(shadow);
 }
 
-/* The proof rests on this check alone, and not on the linear program or its solver.  */
-static bool expands_to_zero(const pp_claims *c, identity equation, isl_val *const *values)
+isl_qpolynomial *pp_claim_value(pp_claim claim, isl_val *const *values)
 {
-  isl_qpolynomial *sum = isl_qpolynomial_zero_on_domain(
-      isl_qpolynomial_get_domain_space(equation.parts.at[0].polynomial));
-  bool signs_are_right = true;
-  PP_EACH (part, equation.parts) {
+  isl_qpolynomial *sum =
+      isl_qpolynomial_zero_on_domain(isl_qpolynomial_get_domain_space(claim.at[0].polynomial));
+  PP_EACH (part, claim) {
     isl_qpolynomial *term = isl_qpolynomial_copy(part.polynomial);
-    if (part.unknown != PP_KNOWN) {
-      signs_are_right &=
-          c->is_signed.at[part.unknown] || isl_val_is_nonneg(values[part.unknown]) == isl_bool_true;
+    if (part.unknown != PP_KNOWN)
       term = isl_qpolynomial_scale_val(term, isl_val_copy(values[part.unknown]));
-    }
     sum = isl_qpolynomial_add(sum, term);
   }
-  bool is_zero = isl_qpolynomial_is_zero(sum) == isl_bool_true;
-  isl_qpolynomial_free(sum);
-  return signs_are_right && is_zero;
+  return sum;
+}
+
+/* The proof rests on this check alone, and not on the linear program or its solver.  */
+static bool is_certificate(const pp_claims *c, pp_claim identity, isl_val *const *values)
+{
+  PP_EACH (part, identity)
+    if (part.unknown != PP_KNOWN && !c->is_signed.at[part.unknown] &&
+        isl_val_is_nonneg(values[part.unknown]) != isl_bool_true)
+      return false;
+  return isl_qpolynomial_is_zero(PP_OWN(c->ctx, pp_claim_value(identity, values))) == isl_bool_true;
 }
 
 isl_val **pp_claims_solve(pp_claims *claims)
@@ -207,8 +205,8 @@ isl_val **pp_claims_solve(pp_claims *claims)
   for (int i = 0; i < claims->is_signed.n; i++)
     if (claims->is_signed.at[i])
       values[i] = PP_OWN(ctx, isl_val_sub(isl_val_copy(values[i]), isl_val_copy(values[i + 1])));
-  PP_EACH (equation, claims->identities)
-    if (!expands_to_zero(claims, equation, values))
+  PP_EACH (identity, claims->identities)
+    if (!is_certificate(claims, identity, values))
       return NULL;
   return pp_failed(ctx) ? NULL : values;
 }

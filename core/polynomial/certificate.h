@@ -46,6 +46,7 @@ void pp_claims_add(pp_claims *claims, pp_claim claim, pp_semialgebraic set, int 
 /* The cheapest values of the unknowns for which every claim has a certificate, or NULL.  Each
    certificate has been checked by expanding it.  */
 isl_val **pp_claims_solve(pp_claims *claims);
+__isl_give isl_qpolynomial *pp_claim_value(pp_claim claim, isl_val *const *values);
 
 /* Whether -1 has a certificate on SET, which is then empty.  */
 bool pp_certify_empty(pp_context *ctx, pp_semialgebraic set, int extra_degree);

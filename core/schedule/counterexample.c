@@ -96,6 +96,11 @@ static isl_set *cells_touched(const pp_access *access, isl_set *instance)
 static const char *describe_cell(pp_context *ctx, const pp_dependence *pair)
 {
   const pp_array *array = pair->source->array;
+  if (pair->source->offset) {
+    isl_point *instance = isl_set_sample_point(isl_map_domain(isl_map_copy(pair->pairs)));
+    isl_val *offset = isl_qpolynomial_eval(isl_qpolynomial_copy(pair->source->offset), instance);
+    return pp_format(ctx, "%s[%ld]", array->name, pp_val_to_long(ctx, offset));
+  }
   isl_point *cell = isl_set_sample_point(
       isl_set_intersect(cells_touched(pair->source, isl_map_domain(isl_map_copy(pair->pairs))),
                         cells_touched(pair->sink, isl_map_range(isl_map_copy(pair->pairs)))));

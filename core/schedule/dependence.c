@@ -5,6 +5,8 @@
    without losing its order with the statements around it.  */
 #include "schedule/dependence.h"
 
+#include "polynomial/collision.h"
+
 typedef PP_LIST(const pp_access *) access_list;
 
 static bool accumulates(const pp_access *access)
@@ -62,6 +64,7 @@ static isl_map *conflicts(pp_context *ctx, const pp_access *source, const pp_acc
   isl_map *kept = isl_map_empty(isl_map_get_space(pairs));
   isl_map_foreach_basic_map(pairs, add_unless_empty, &kept);
   isl_map_free(pairs);
+  kept = pp_drop_apart(ctx, source, sink, kept);
   if (isl_map_n_basic_map(kept) > 0)
     return PP_OWN(ctx, kept);
   return isl_map_free(kept);
@@ -70,6 +73,10 @@ static isl_map *conflicts(pp_context *ctx, const pp_access *source, const pp_acc
 /* Whether the two accesses of one statement are alike as far as the order of instances goes.  */
 static bool are_alike(const pp_access *a, const pp_access *b)
 {
+  if ((a->offset || b->offset) &&
+      !(a->offset && b->offset &&
+        isl_qpolynomial_plain_is_equal(a->offset, b->offset) == isl_bool_true))
+    return false;
   return a->statement == b->statement && accumulates(a) == accumulates(b) &&
          a->is_exact == b->is_exact && isl_map_plain_is_equal(a->cells, b->cells) == isl_bool_true;
 }

@@ -5,32 +5,38 @@
    left to the next loop, and in the end to the order of the pieces.  */
 #include "schedule/legality.h"
 
+#include "polynomial/collision.h"
+
 typedef struct {
   pp_context *ctx;
   const pp_schedule *schedule;
   const pp_edge *edge;
   const pp_piece *source, *sink;
   int shared;
-  pp_violation found; /* the first that is certain, or else the first that is possible */
+  isl_qpolynomial *delay; /* if not NULL, only the pairs where it is at least 0 are violated */
+  pp_violation found;     /* the first that is certain, or else the first that is possible */
 } checker;
-
-static bool is_certain(const pp_violation *violation)
-{
-  const pp_dependence *dependence = violation->dependence;
-  return dependence && dependence->source->is_exact && dependence->sink->is_exact;
-}
 
 /* Records PAIRS as violated, unless there are none.  */
 static void forbid(checker *c, isl_set *pairs, const pp_axis *axis, bool is_concurrent)
 {
-  pp_violation violation = {c->edge->dependence, NULL, axis, is_concurrent};
-  bool matters = !c->found.dependence || (is_certain(&violation) && !is_certain(&c->found));
+  const pp_access *source = c->edge->dependence->source, *sink = c->edge->dependence->sink;
+  bool is_certain = (source->is_exact && sink->is_exact) || pp_has_polynomial_test(source, sink);
+  bool matters = !c->found.dependence || (is_certain && !c->found.is_certain);
   if (!matters || isl_set_is_empty(pairs) == isl_bool_true) {
     isl_set_free(pairs);
     return;
   }
-  violation.pairs = PP_OWN(c->ctx, isl_set_unwrap(pairs));
-  c->found = violation;
+  pp_semialgebraic violated = pp_collisions(c->ctx, source, sink, pairs);
+  violated.not_negative = c->delay;
+  pp_finding finding = {.found = violated.points};
+  if (violated.zero || violated.not_negative)
+    finding = pp_decide(c->ctx, violated);
+  if (finding.is_empty)
+    return;
+  pairs = isl_set_copy(finding.found ? finding.found : violated.points);
+  c->found = (pp_violation){c->edge->dependence, PP_OWN(c->ctx, isl_set_unwrap(pairs)), axis,
+                            is_concurrent, is_certain && finding.found};
 }
 
 /* The PAIRS that run forwards in the loop at DEPTH, or backwards.  */
@@ -87,12 +93,29 @@ static void check_order(checker *c, isl_set *open)
   forbid(c, open, share_innermost ? NULL : jammed, false);
 }
 
+/* Nothing but their dates orders two tasks of a polynomial schedule.  */
+static void check_dates(checker *c)
+{
+  isl_qpolynomial *lead = pp_pair_difference(c->ctx, c->source->date, c->sink->date);
+  for (int least = 1; least >= 0; least--) {
+    c->delay =
+        PP_OWN(c->ctx, pp_plus_constant(isl_qpolynomial_neg(isl_qpolynomial_copy(lead)), -least));
+    forbid(c, isl_set_copy(c->edge->pairs), NULL, least == 0);
+  }
+  c->delay = NULL;
+  isl_qpolynomial_free(lead);
+}
+
 static void check_edge(checker *c, const pp_edge *edge)
 {
   const pp_piece_list *pieces = &c->schedule->pieces;
   c->edge = edge;
   c->source = &pieces->at[edge->source];
   c->sink = &pieces->at[edge->sink];
+  if (c->source->date && c->source != c->sink) {
+    check_dates(c);
+    return;
+  }
   c->shared = pp_shared_depth(pieces, edge->source, edge->sink);
   isl_set *open = isl_set_copy(edge->pairs);
   for (int d = 0; d < c->shared && isl_set_is_empty(open) == isl_bool_false; d++) {
@@ -110,7 +133,7 @@ pp_verdict pp_check(pp_context *ctx, const pp_schedule *schedule,
       pp_edges(ctx, &schedule->pieces, (pp_span){0, schedule->pieces.n, 0}, dependences);
   /* A flow dependence makes the clearest counterexample.  */
   for (pp_dependence_kind kind = PP_FLOW; kind <= PP_OUTPUT; kind++)
-    for (int i = 0; i < edges.n && !is_certain(&c.found) && !pp_failed(ctx); i++)
+    for (int i = 0; i < edges.n && !c.found.is_certain && !pp_failed(ctx); i++)
       if (edges.at[i].dependence->kind == kind)
         check_edge(&c, &edges.at[i]);
   if (violation)
@@ -119,5 +142,5 @@ pp_verdict pp_check(pp_context *ctx, const pp_schedule *schedule,
     return PP_VERDICT_UNPROVEN;
   if (!c.found.dependence)
     return PP_VERDICT_LEGAL;
-  return is_certain(&c.found) ? PP_VERDICT_ILLEGAL : PP_VERDICT_UNPROVEN;
+  return c.found.is_certain ? PP_VERDICT_ILLEGAL : PP_VERDICT_UNPROVEN;
 }

@@ -11,10 +11,11 @@ typedef struct {
   isl_map *pairs;      /* the violated ones; not empty */
   const pp_axis *axis; /* the loop that is at fault, or NULL if the order of statements is */
   bool is_concurrent;  /* the pairs would run at the same time, rather than backwards */
+  bool is_certain;     /* every one of the pairs truly touches one cell */
 } pp_violation;
 
 /* VIOLATION, which may be NULL, is filled if a dependence may be violated.  That is illegal if
-   both accesses are exact, and otherwise unproven, as is any failure of isl.
+   the violation is certain, and otherwise unproven, as is any failure of isl.
 
    A relaxed dependence may run backwards, and may cross the iterations of a loop on threads or in
    lanes, for which the generator then keeps partial results.  It may not cross a pipeline

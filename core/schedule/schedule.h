@@ -66,6 +66,7 @@ typedef struct {
   isl_set *instances;
   int depth;
   pp_level levels[PP_MAX_LEVELS]; /* together they tell the instances apart */
+  isl_qpolynomial *date; /* in a polynomial schedule (polynomial/dates.h), and otherwise NULL */
 } pp_piece;
 
 typedef PP_LIST(pp_piece) pp_piece_list;

@@ -100,6 +100,7 @@ pp_step_function pp_fuse, pp_distribute, pp_split;                              
 pp_step_function pp_parallel, pp_unroll, pp_jam, pp_simd, pp_pipeline, pp_contract; /* mark.c */
 pp_step_function pp_pack, pp_reduction;                                             /* arrays.c */
 pp_step_function pp_explicit_schedule;                                              /* explicit.c */
+pp_step_function pp_clock, pp_refuse_other_steps;                                   /* clock.c */
 pp_step_function pp_automatic;                                                      /* script.c */
 
 /* Once all steps are done: false, after a PP_ERROR message, if STEP's request cannot be met.  */

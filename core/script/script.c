@@ -90,6 +90,8 @@ static void separate_axes(pp_editor *editor)
 static bool apply_step(pp_editor *editor, const pp_step *step)
 {
   editor->selected = (pp_word_list){0};
+  if (editor->schedule->pieces.n > 0 && editor->schedule->pieces.at[0].date)
+    return pp_refuse_other_steps(editor, step);
   /* A loop in which nothing happens takes any step.  */
   bool is_idle = editor->span.first == editor->span.end && pp_loops_joined(step) == 0;
   if (!is_idle && (!step->kind->apply(editor, step) || pp_failed(editor->ctx)))

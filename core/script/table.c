@@ -61,6 +61,8 @@ const pp_step_kind pp_step_kinds[] = {
     {"schedule", "schedule(\"{ S0[i, j] -> [j, i] }\")", "give each statement's order outright",
      "apply the schedule", pp_explicit_schedule, pp_read_schedule,
      .traits = PP_STEP_NEEDS_ARGUMENTS | PP_STEP_BEFORE_BLOCK},
+    {"clock", "clock", "run each statement as a task on a thread, at dates that are polynomials",
+     "clock", pp_clock, .traits = PP_STEP_THREADS | PP_STEP_BEFORE_BLOCK},
     {"auto", "auto", "find the best schedule and code", "optimize", pp_automatic,
      .traits = PP_STEP_AUTOMATIC | PP_STEP_BEFORE_BLOCK},
     {0}};

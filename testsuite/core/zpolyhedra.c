@@ -260,8 +260,8 @@ static void test_lattices(void)
     isl_mat *both = PP_OWN(ctx, pp_lattice_intersect(isl_mat_copy(a), isl_mat_copy(b)));
     isl_mat *either = PP_OWN(ctx, pp_lattice_join(isl_mat_copy(a), isl_mat_copy(b)));
     isl_mat *before = PP_OWN(ctx, pp_lattice_preimage(isl_mat_copy(a), matrix_of(&h)));
-    isl_mat *hull = PP_OWN(ctx, pp_lattice_hull(isl_map_range(map_of(&f))));
-    is_unique &= isl_mat_is_equal(a, hull) == isl_bool_true;
+    isl_mat *again = PP_OWN(ctx, pp_lattice_intersect(isl_mat_copy(either), matrix_of(&f)));
+    is_unique &= isl_mat_is_equal(a, again) == isl_bool_true;
     long z[3];
     for (int x = -12; x <= 12; x++)
       for (int y = -12; y <= 12; y++) {
@@ -275,7 +275,7 @@ static void test_lattices(void)
   check(meets, "intersection of lattices");
   check(joins, "join of lattices");
   check(pulls_back, "preimage of a lattice");
-  check(is_unique, "isl's range of a function has the same Hermite form as the function");
+  check(is_unique, "a lattice has one Hermite form, however it is reached");
 }
 
 /* Whether { I_FACTOR i + J_FACTOR j : (i, j) in POLYHEDRON } is EXPECTED.  */
