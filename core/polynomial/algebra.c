@@ -128,57 +128,42 @@ isl_aff *pp_as_integer_aff(pp_context *ctx, isl_qpolynomial *p)
   return sum;
 }
 
-static long common_denominator(pp_context *ctx, pp_summand_list summands)
+static isl_set *where_not_negative(isl_set *points, isl_aff *value)
 {
-  isl_val *multiple = isl_val_one(ctx->isl);
-  PP_EACH (summand, summands) {
-    isl_val *scaled = isl_val_mul(isl_val_copy(summand.coefficient), isl_val_copy(multiple));
-    multiple = isl_val_mul(multiple, isl_val_get_den_val(scaled));
-    isl_val_free(scaled);
+  return isl_set_intersect(points, isl_pw_aff_nonneg_set(isl_pw_aff_from_aff(value)));
+}
+
+typedef struct {
+  isl_qpolynomial *polynomial;
+  isl_val *multiplier;
+} sampler;
+
+static isl_stat sample(isl_point *point, void *user)
+{
+  sampler *s = user;
+  isl_val *value = isl_val_mul(isl_qpolynomial_eval(isl_qpolynomial_copy(s->polynomial), point),
+                               isl_val_copy(s->multiplier));
+  s->multiplier = isl_val_mul(s->multiplier, isl_val_get_den_val(value));
+  isl_val_free(value);
+  return s->multiplier ? isl_stat_ok : isl_stat_error;
+}
+
+/* A polynomial is an integer combination of its values at the points that are not negative and sum
+   to at most its degree (Newton's forward differences).  */
+isl_val *pp_integer_multiplier(pp_context *ctx, isl_qpolynomial *p)
+{
+  isl_set *points = isl_set_universe(isl_qpolynomial_get_domain_space(p));
+  isl_aff *room = isl_aff_zero_on_domain_space(isl_set_get_space(points));
+  for (int i = 0; i < pp_symbol_count(p); i++) {
+    isl_aff *symbol = pp_symbol(isl_set_get_space(points), i);
+    points = where_not_negative(points, isl_aff_copy(symbol));
+    if (!pp_involves_symbol(p, i))
+      points = where_not_negative(points, isl_aff_neg(isl_aff_copy(symbol)));
+    room = isl_aff_sub(room, symbol);
   }
-  return pp_val_to_long(ctx, multiple);
-}
-
-static pp_var *symbol_var(isl_qpolynomial *p, pp_var *const *coordinates, int symbol)
-{
-  int n_params = isl_qpolynomial_dim(p, isl_dim_param);
-  if (symbol >= n_params)
-    return coordinates[symbol - n_params];
-  isl_space *space = isl_qpolynomial_get_domain_space(p);
-  isl_id *id = isl_space_get_dim_id(space, isl_dim_param, symbol);
-  pp_var *var = isl_id_get_user(id);
-  isl_id_free(id);
-  isl_space_free(space);
-  return var;
-}
-
-/* P times its common denominator, computed in TYPE: in pp_double, from the summands' magnitudes. */
-static pp_expr *numerator(pp_context *ctx, isl_qpolynomial *p, pp_var *const *coordinates,
-                          pp_type type)
-{
-  pp_summand_list summands = pp_summands(ctx, p);
-  long denominator = common_denominator(ctx, summands);
-  pp_expr *sum = pp_const(ctx, type, 0);
-  PP_EACH (summand, summands) {
-    isl_val *coefficient = isl_val_mul_ui(isl_val_copy(summand.coefficient), denominator);
-    pp_expr *product = pp_const(ctx, type, pp_val_to_long(ctx, coefficient));
-    for (int i = 0; i < pp_symbol_count(p); i++)
-      for (int k = 0; k < summand.powers[i]; k++)
-        product =
-            pp_mul(ctx, product, pp_convert(ctx, type, pp_ref(ctx, symbol_var(p, coordinates, i))));
-    sum = pp_add(ctx, sum, type.kind == PP_FLOAT ? pp_unary(ctx, PP_ABS, product) : product);
-  }
-  return sum;
-}
-
-pp_expr *pp_polynomial_value(pp_context *ctx, isl_qpolynomial *p, pp_var *const *coordinates)
-{
-  pp_expr *wrapped = numerator(ctx, p, coordinates, pp_int_type(pp_index.bits, true));
-  return pp_with(ctx, PP_DIV, pp_convert(ctx, pp_index, wrapped),
-                 common_denominator(ctx, pp_summands(ctx, p)));
-}
-
-pp_expr *pp_polynomial_fits(pp_context *ctx, isl_qpolynomial *p, pp_var *const *coordinates)
-{
-  return pp_with(ctx, PP_LT, numerator(ctx, p, coordinates, pp_double), INT64_C(1) << 62);
+  points = where_not_negative(points, isl_aff_add_constant_si(room, pp_degree(ctx, p)));
+  sampler s = {p, isl_val_one(ctx->isl)};
+  isl_set_foreach_point(points, sample, &s);
+  isl_set_free(points);
+  return s.multiplier;
 }

@@ -32,13 +32,7 @@ __isl_give isl_qpolynomial *pp_pair_difference(pp_context *ctx, __isl_keep isl_q
 __isl_give isl_qpolynomial *pp_plus_constant(__isl_take isl_qpolynomial *p, long constant);
 /* P if it is affine with integer coefficients, and otherwise NULL.  */
 __isl_give isl_aff *pp_as_integer_aff(pp_context *ctx, __isl_keep isl_qpolynomial *p);
-
-/* P, an integer, in the variables of its parameters and COORDINATES.  It is right if its product
-   with the denominators fits in 64 bits, whatever the summands do.  */
-pp_expr *pp_polynomial_value(pp_context *ctx, __isl_keep isl_qpolynomial *p,
-                             pp_var *const *coordinates);
-/* The test that this product is below 2^62 in magnitude, summand by summand.  */
-pp_expr *pp_polynomial_fits(pp_context *ctx, __isl_keep isl_qpolynomial *p,
-                            pp_var *const *coordinates);
+/* The least positive number whose product with P is an integer at every integer point.  */
+__isl_give isl_val *pp_integer_multiplier(pp_context *ctx, __isl_keep isl_qpolynomial *p);
 
 #endif

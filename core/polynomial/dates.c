@@ -31,41 +31,6 @@ pp_trend pp_trend_of(pp_context *ctx, isl_set *instances, isl_qpolynomial *date)
   return never_falls ? PP_TREND_INCREASING : PP_TREND_NOT_MONOTONIC;
 }
 
-typedef struct {
-  isl_qpolynomial *polynomial;
-  isl_val *multiplier;
-} sampler;
-
-static isl_stat sample(isl_point *point, void *user)
-{
-  sampler *s = user;
-  isl_val *value = isl_val_mul(isl_qpolynomial_eval(isl_qpolynomial_copy(s->polynomial), point),
-                               isl_val_copy(s->multiplier));
-  s->multiplier = isl_val_mul(s->multiplier, isl_val_get_den_val(value));
-  isl_val_free(value);
-  return s->multiplier ? isl_stat_ok : isl_stat_error;
-}
-
-/* A polynomial is an integer combination of its values at the points that are not negative and sum
-   to at most its degree (Newton's forward differences).  */
-isl_val *pp_integer_multiplier(pp_context *ctx, isl_qpolynomial *p)
-{
-  isl_set *points = isl_set_universe(isl_qpolynomial_get_domain_space(p));
-  isl_aff *room = isl_aff_zero_on_domain_space(isl_set_get_space(points));
-  for (int i = 0; i < pp_symbol_count(p); i++) {
-    isl_aff *symbol = pp_symbol(isl_set_get_space(points), i);
-    points = pp_pairs_at_least(points, isl_aff_copy(symbol), 0);
-    if (!pp_involves_symbol(p, i))
-      points = pp_pairs_at_least(points, isl_aff_neg(isl_aff_copy(symbol)), 0);
-    room = isl_aff_sub(room, symbol);
-  }
-  points = pp_pairs_at_least(points, room, -pp_degree(ctx, p));
-  sampler s = {p, isl_val_one(ctx->isl)};
-  isl_set_foreach_point(points, sample, &s);
-  isl_set_free(points);
-  return s.multiplier;
-}
-
 /* Returns the name of the trend, or NULL if there is none.  */
 static const char *add_task(pp_context *ctx, pp_piece_list *tasks, const pp_statement *statement,
                             isl_set *instances, isl_qpolynomial *date)

@@ -21,8 +21,6 @@ pp_trend pp_trend_of(pp_context *ctx, __isl_keep isl_set *instances,
                      __isl_keep isl_qpolynomial *date);
 /* How many outer coordinates DATE depends on.  */
 int pp_date_depth(__isl_keep isl_qpolynomial *date);
-/* The least positive number whose product with P is an integer at every integer point.  */
-__isl_give isl_val *pp_integer_multiplier(pp_context *ctx, __isl_keep isl_qpolynomial *p);
 
 /* Appends the task of STATEMENT, which runs backwards if DATE decreases, or two tasks if DATE turns
    round.  Returns words for that, or NULL after pp_refuse.  DATE is an integer at every point.  */
