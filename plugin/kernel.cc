@@ -3,6 +3,7 @@
 #include "emitter.h"
 
 #include <gimplify.h>
+#include <tree-ssa.h>
 
 #include "target.h"
 #include "types.h"
@@ -107,6 +108,18 @@ struct frame_cursor {
   }
 };
 
+/* A kernel comes too late for the early debug information that a copy of it would refer to.  */
+tree kernel_attributes(tree parent)
+{
+  tree list = NULL_TREE;
+  for (const char *name : {kernel_attribute, "noinline", "noclone", "no_icf"})
+    list = tree_cons(get_identifier(name), NULL_TREE, list);
+  for (const char *name : {"no_sanitize", "no_profile_instrument_function", "no_stack_protector"})
+    if (tree inherited = lookup_attribute(name, DECL_ATTRIBUTES(parent)))
+      list = tree_cons(TREE_PURPOSE(inherited), TREE_VALUE(inherited), list);
+  return list;
+}
+
 tree declare_kernel(tree parent, location_t location)
 {
   tree name = clone_function_name_numbered(parent, "polyplug");
@@ -115,8 +128,9 @@ tree declare_kernel(tree parent, location_t location)
   SET_DECL_ASSEMBLER_NAME(decl, name);
   TREE_STATIC(decl) = TREE_USED(decl) = TREE_NOTHROW(decl) = true;
   DECL_ARTIFICIAL(decl) = DECL_UNINLINABLE(decl) = true;
+  DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(decl) = DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(parent);
   decl->base.nowarning_flag = true;
-  DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(kernel_attribute), NULL_TREE, NULL_TREE);
+  DECL_ATTRIBUTES(decl) = kernel_attributes(parent);
   DECL_INITIAL(decl) = make_node(BLOCK);
   BLOCK_SUPERCONTEXT(DECL_INITIAL(decl)) = decl;
   TREE_USED(DECL_INITIAL(decl)) = true;
@@ -148,6 +162,7 @@ tree emitter::build_kernel(const pp_code *code, const variable_list &inputs)
   configure_kernel(decl, variant);
   pop_cfun();
   push_struct_function(decl);
+  init_tree_ssa(cfun);
   cfun->function_end_locus = shared.location;
 
   emitter inner(shared, variant);

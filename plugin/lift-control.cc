@@ -44,8 +44,9 @@ std::vector<basic_block> test_blocks(loop_p lifted)
 bool has_store(basic_block block)
 {
   bool found = false;
-  for_each_statement(
-      block, [&](gimple *stmt) { found |= gimple_store_p(stmt) && !gimple_clobber_p(stmt); });
+  for_each_statement(block, [&](gimple *stmt) {
+    found |= !is_a<gphi *>(stmt) && gimple_store_p(stmt) && !gimple_clobber_p(stmt);
+  });
   return found;
 }
 

@@ -108,7 +108,11 @@ tree integer_named(tree identifier)
 tree discard(location_t location, tree value)
 {
   tree statement = build1_loc(location, CONVERT_EXPR, void_type_node, value);
-  return c_dialect_cxx() ? build_stmt(location, EXPR_STMT, statement) : statement;
+  if (!c_dialect_cxx())
+    return statement;
+  statement = build_stmt(location, EXPR_STMT, statement);
+  STMT_IS_FULL_EXPR_P(statement) = true;
+  return statement;
 }
 
 bool record(const pragma_line &line, record_kind kind, const char *spelling)
