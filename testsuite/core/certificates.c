@@ -5,20 +5,9 @@
 #include "polynomial/layout.h"
 #include "polynomial/search.h"
 #include "polynomial/simplex.h"
+#include "sample.h"
 
 static pp_context *ctx;
-
-static isl_set *set_of(const char *tuple, const char *constraints)
-{
-  return isl_set_read_from_str(ctx->isl,
-                               pp_format(ctx, "[n, m] -> { %s : %s }", tuple, constraints));
-}
-
-static isl_qpolynomial *polynomial_of(const char *tuple, const char *text)
-{
-  return isl_pw_qpolynomial_as_qpolynomial(isl_pw_qpolynomial_read_from_str(
-      ctx->isl, pp_format(ctx, "[n, m] -> { %s -> %s }", tuple, text)));
-}
 
 /* ROWS are the costs and then the equations, each with its constant last.  */
 static const char *solve(int n_rows, int n_columns, const int *rows)
@@ -52,8 +41,8 @@ typedef enum { EMPTY, HAS_POINT, UNKNOWN } outcome;
 static outcome decide(const char *constraints, const char *polynomial, bool is_equality)
 {
   const char *tuple = "[i, j, k, l]";
-  isl_qpolynomial *constraint = PP_OWN(ctx, polynomial_of(tuple, polynomial));
-  pp_semialgebraic set = {.points = PP_OWN(ctx, set_of(tuple, constraints))};
+  isl_qpolynomial *constraint = PP_OWN(ctx, read_polynomial(ctx, tuple, polynomial));
+  pp_semialgebraic set = {.points = PP_OWN(ctx, read_set(ctx, tuple, constraints))};
   *(is_equality ? &set.zero : &set.not_negative) = constraint;
   pp_finding finding = pp_decide(ctx, set);
   if (!finding.found)
@@ -79,13 +68,6 @@ static void test_decisions(void)
   CHECK(decide("0 <= i <= 10", "i * (10 - i) - 25", false) == HAS_POINT);
   /* It has real solutions, and so no certificate.  */
   CHECK(decide("i > 0 and k > 0", "k^2 - 2 * i^2", true) == UNKNOWN);
-}
-
-static int random_in(int low, int high)
-{
-  static uint64_t state = 1;
-  state = state * 6364136223846793005U + 1442695040888963407U;
-  return low + (int)((state >> 33) % (uint64_t)(high - low + 1));
 }
 
 /* Random quadrics on a triangle that is small enough to enumerate.  */
@@ -118,8 +100,8 @@ static const char *cells(const char *constraints, const char *const *offsets)
   PP_LIST(pp_subscript) subscripts = {0};
   for (; *offsets; offsets++)
     PP_PUSH(ctx, subscripts,
-            (pp_subscript){.domain = PP_OWN(ctx, set_of(tuple, constraints)),
-                           .offset = PP_OWN(ctx, polynomial_of(tuple, *offsets))});
+            (pp_subscript){.domain = PP_OWN(ctx, read_set(ctx, tuple, constraints)),
+                           .offset = PP_OWN(ctx, read_polynomial(ctx, tuple, *offsets))});
   if (!pp_find_layout(ctx, subscripts.at, subscripts.n))
     return pp_failed(ctx) ? "failed" : "none";
   const char *text = "";

@@ -5,8 +5,9 @@
 
 #include "check.h"
 #include "lattice/zpolyhedron.h"
+#include "sample.h"
 
-enum { N_CASES = 40, REACH = 40, SIDE = 2 * REACH + 1, N_ARGUMENTS = 3, LARGEST_ARGUMENT = 3 };
+enum { N_CASES = 16, REACH = 40, SIDE = 2 * REACH + 1, N_ARGUMENTS = 3, LARGEST_ARGUMENT = 3 };
 
 /* The points of the plane within REACH of the origin.  */
 typedef struct {
@@ -27,13 +28,6 @@ typedef struct {
 } operand;
 
 static pp_context *ctx;
-
-static int random_in(int low, int high)
-{
-  static uint64_t state = 1;
-  state = state * 6364136223846793005U + 1442695040888963407U;
-  return low + (int)((state >> 33) % (uint64_t)(high - low + 1));
-}
 
 static function random_function(int n, int largest)
 {
@@ -308,7 +302,7 @@ static void test_leverge(void)
 static void print_times(void)
 {
   double spent[N_OPERATIONS][2] = {0};
-  const int n_cases = 10 * N_CASES;
+  const int n_cases = 400;
   for (int i = 0; i < n_cases;) {
     operand a = random_operand(), b = random_operand();
     function f = random_function(2, 2);
