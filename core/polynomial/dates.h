@@ -19,13 +19,15 @@ typedef enum {
 
 pp_trend pp_trend_of(pp_context *ctx, __isl_keep isl_set *instances,
                      __isl_keep isl_qpolynomial *date);
-/* How many outer coordinates DATE depends on.  */
-int pp_date_depth(__isl_keep isl_qpolynomial *date);
+/* How many outer loops of TASK fix its date.  Each of its loops is a source loop, or its reverse.
+ */
+int pp_dated_levels(const pp_piece *task);
 
-/* Appends the task of STATEMENT, which runs backwards if DATE decreases, or two tasks if DATE turns
-   round.  Returns words for that, or NULL after pp_refuse.  DATE is an integer at every point.  */
+/* Appends a task for INSTANCES of STATEMENT, which runs backwards if DATE decreases, or two tasks
+   if DATE turns round.  Returns words for that, or NULL after pp_refuse.  DATE is an integer at
+   every point.  The context owns it and INSTANCES.  */
 const char *pp_add_tasks(pp_context *ctx, pp_piece_list *tasks, const pp_statement *statement,
-                         __isl_keep isl_qpolynomial *date);
+                         isl_set *instances, isl_qpolynomial *date);
 
 /* Legal dates for the statements of REGION, by index, with which they all advance together; NULL if
    none are found.  */

@@ -1,6 +1,14 @@
 /* The steps that give polynomial schedules: `clock` finds one, and `schedule` may state one.  */
+#include "script/clock.h"
+
 #include "polynomial/dates.h"
-#include "script/affine.h"
+
+enum { MAX_DEGREE = 6 };
+
+struct pp_tasks {
+  pp_piece_list pieces;
+  pp_word_list trends;
+};
 
 static const char alone[] = "a polynomial schedule orders the whole nest by itself";
 
@@ -9,46 +17,142 @@ bool pp_refuse_other_steps(pp_editor *editor, const pp_step *step)
   return pp_mistake(editor->ctx, step->pragma, "'%s' cannot follow: %s", step->kind->name, alone);
 }
 
-/* False, after a PP_ERROR message, unless STEP has the whole region to itself.  */
-static bool is_alone(pp_editor *editor, const pp_step *step)
+pp_tasks *pp_tasks_new(pp_editor *editor, const pp_step *step)
 {
-  if (editor->span.depth > 0 || editor->span.first > 0 ||
-      editor->span.end < editor->schedule->pieces.n)
-    return pp_mistake(editor->ctx, step->pragma, "'%s' must be on the outermost loop or block: %s",
-                      step->kind->name, alone);
-  return editor->remarks.n == 0 ||
-         pp_mistake(editor->ctx, step->pragma, "'%s' would undo an earlier step: %s",
-                    step->kind->name, alone);
+  const char *fault = NULL;
+  if (editor->span.depth > 0 || editor->span.end - editor->span.first < editor->schedule->pieces.n)
+    fault = "cannot stand within another pragma's nest";
+  else if (editor->remarks.n > 0)
+    fault = "would undo an earlier step";
+  if (!fault)
+    return PP_NEW(editor->ctx, pp_tasks);
+  pp_say(editor->ctx, PP_ERROR, step->pragma->location, "'%s' %s: %s", step->kind->name, fault,
+         alone);
+  return NULL;
 }
 
-/* Makes a task, or two, of each statement.  DATES is by statement index.  */
-static bool install(pp_editor *editor, const pp_step *step, isl_qpolynomial *const *dates)
+static bool add(pp_context *ctx, pp_tasks *tasks, const pp_statement *statement, isl_set *instances,
+                isl_qpolynomial *date)
+{
+  const char *trend = pp_add_tasks(ctx, &tasks->pieces, statement, instances, date);
+  if (!trend)
+    return false;
+  PP_PUSH(ctx, tasks->trends, pp_format(ctx, "%s %s", statement->name, trend));
+  return tasks->pieces.n <= PP_MAX_TASKS ||
+         pp_refuse(ctx, statement->location, "a polynomial schedule can have at most %d tasks",
+                   PP_MAX_TASKS);
+}
+
+bool pp_install_tasks(pp_editor *editor, const pp_tasks *tasks)
 {
   pp_context *ctx = editor->ctx;
-  pp_piece_list tasks = {0};
-  pp_word_list trends = {0};
-  PP_EACH (statement, editor->schedule->region->statements) {
-    const char *trend = pp_add_tasks(ctx, &tasks, statement, dates[statement->index]);
-    if (!trend)
-      return false;
-    PP_PUSH(ctx, trends, pp_format(ctx, "%s %s", statement->name, trend));
-  }
-  if (tasks.n > PP_MAX_TASKS)
-    return pp_refuse(ctx, step->pragma->location, "it has over %d tasks", PP_MAX_TASKS);
-  pp_replace_pieces(editor, tasks);
+  pp_replace_pieces(editor, tasks->pieces);
   PP_PUSH(ctx, editor->remarks,
-          pp_format(ctx, "polynomial dates (%s) by", pp_join(ctx, trends, ", ")));
+          pp_format(ctx, "polynomial dates (%s) by", pp_join(ctx, tasks->trends, ", ")));
   return true;
 }
 
 bool pp_clock(pp_editor *editor, const pp_step *step)
 {
-  if (!is_alone(editor, step))
+  pp_context *ctx = editor->ctx;
+  const pp_region *region = editor->schedule->region;
+  pp_tasks *tasks = pp_tasks_new(editor, step);
+  if (!tasks)
     return false;
-  isl_qpolynomial **dates =
-      pp_find_dates(editor->ctx, editor->schedule->region, editor->dependences);
+  isl_qpolynomial **dates = pp_find_dates(ctx, region, editor->dependences);
   if (!dates)
-    return pp_refuse(editor->ctx, step->pragma->location,
+    return pp_refuse(ctx, step->pragma->location,
                      "no polynomial dates were found with which its statements advance together");
-  return install(editor, step, dates);
+  PP_EACH (statement, region->statements)
+    if (!add(ctx, tasks, statement, statement->domain, dates[statement->index]))
+      return false;
+  return pp_install_tasks(editor, tasks);
+}
+
+/* An upper bound on the degree of EXPR.  */
+static int degree_of(const pp_pragma *pragma, const pp_expr *expr)
+{
+  if (expr->op == PP_VAR)
+    return !pp_bound_constant(pragma, expr->var->name);
+  int degree = 0;
+  for (int i = 0; i < expr->n_args; i++) {
+    int own = degree_of(pragma, expr->args[i]);
+    degree = expr->op == PP_MUL ? degree + own : own > degree ? own : degree;
+  }
+  return degree;
+}
+
+bool pp_is_polynomial(const pp_step *step)
+{
+  PP_EACH (clause, step->clauses)
+    PP_EACH (date, clause.dates)
+      if (degree_of(step->pragma, date.value) > 1)
+        return true;
+  return false;
+}
+
+static isl_qpolynomial *complain(const pp_scope *scope, const char *fault)
+{
+  if (!pp_failed(scope->editor->ctx))
+    pp_say(scope->editor->ctx, PP_ERROR, scope->step->pragma->location,
+           "in a polynomial schedule, the date of '%s' %s", scope->statement->name, fault);
+  return NULL;
+}
+
+static const char not_polynomial[] =
+    "may only add, subtract, multiply, and divide by a constant with '/'";
+
+static isl_qpolynomial *affine_part(pp_scope *scope, const pp_expr *expr)
+{
+  pp_context *ctx = scope->editor->ctx;
+  isl_pw_aff *value = PP_OWN(ctx, pp_affine_value(scope, expr));
+  if (!value)
+    return NULL;
+  if (isl_pw_aff_isa_aff(value) != isl_bool_true)
+    return complain(scope, not_polynomial);
+  isl_aff *only = PP_OWN(ctx, isl_pw_aff_as_aff(isl_pw_aff_copy(value)));
+  return isl_aff_involves_locals(only) == isl_bool_false
+             ? isl_qpolynomial_from_aff(isl_aff_copy(only))
+             : complain(scope, not_polynomial);
+}
+
+static isl_qpolynomial *polynomial_of(pp_scope *scope, const pp_expr *expr)
+{
+  const pp_pragma *pragma = scope->step->pragma;
+  if (degree_of(pragma, expr) <= 1)
+    return affine_part(scope, expr);
+  bool is_division = expr->op == PP_DIV && degree_of(pragma, expr->args[1]) == 0;
+  if (!is_division && expr->op != PP_ADD && expr->op != PP_SUB && expr->op != PP_MUL)
+    return complain(scope, not_polynomial);
+  isl_qpolynomial *a = polynomial_of(scope, expr->args[0]);
+  isl_qpolynomial *b = a ? polynomial_of(scope, expr->args[1]) : NULL;
+  if (!b)
+    return isl_qpolynomial_free(a);
+  if (!is_division)
+    return (expr->op == PP_ADD   ? isl_qpolynomial_add
+            : expr->op == PP_SUB ? isl_qpolynomial_sub
+                                 : isl_qpolynomial_mul)(a, b);
+  if (isl_qpolynomial_is_zero(PP_OWN(scope->editor->ctx, b)) == isl_bool_false)
+    return isl_qpolynomial_scale_down_val(a, isl_qpolynomial_get_constant_val(b));
+  isl_qpolynomial_free(a);
+  return complain(scope, "divides by zero");
+}
+
+static isl_qpolynomial *date_of(pp_scope *scope, const pp_clause *clause)
+{
+  pp_context *ctx = scope->editor->ctx;
+  if (clause->dates.n != 1)
+    return complain(scope, "must be one expression");
+  if (degree_of(scope->step->pragma, clause->dates.at[0].value) > MAX_DEGREE)
+    return complain(scope, pp_format(ctx, "may have a degree of at most %d", MAX_DEGREE));
+  isl_qpolynomial *date = PP_OWN(ctx, polynomial_of(scope, clause->dates.at[0].value));
+  if (date && isl_val_is_one(PP_OWN(ctx, pp_integer_multiplier(ctx, date))) != isl_bool_true)
+    return complain(scope, "must be a whole number for all counters and sizes");
+  return date;
+}
+
+bool pp_add_dated(pp_tasks *tasks, pp_scope *scope, const pp_clause *clause, isl_set *instances)
+{
+  isl_qpolynomial *date = date_of(scope, clause);
+  return date && add(scope->editor->ctx, tasks, scope->statement, instances, date);
 }

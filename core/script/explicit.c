@@ -5,7 +5,7 @@
    Where the dates of some statements are all plain numbers, those statements follow one another;
    otherwise they share a loop.  Short tuples are padded with zeros, and different statements with
    the same dates keep their order.  */
-#include "script/affine.h"
+#include "script/clock.h"
 
 #include <string.h>
 
@@ -23,6 +23,7 @@ typedef struct {
   pp_piece_list statements; /* one piece for each, in source order */
   PP_LIST(entry *) entries;
   pp_piece_list result;
+  pp_tasks *tasks; /* instead, if the schedule is polynomial */
 } builder;
 
 static int own_depth(const builder *b, const pp_statement *statement)
@@ -187,13 +188,15 @@ static bool add_clause(builder *b, const pp_clause *clause, int index, isl_set *
     return false;
   isl_pw_aff *dates[PP_MAX_DATES];
   PP_EACH (date, clause->dates)
-    if (!(dates[date_index] = PP_OWN(b->ctx, pp_affine_value(&scope, date.value))))
+    if (!b->tasks && !(dates[date_index] = PP_OWN(b->ctx, pp_affine_value(&scope, date.value))))
       return false;
   if (!pp_is_empty(isl_set_subtract(isl_set_copy(instances), isl_set_copy(*left))))
     return complain(b, index, "has two clauses for some instance");
   *left = PP_OWN(b->ctx, isl_set_subtract(isl_set_copy(*left), isl_set_copy(instances)));
   if (pp_is_empty(isl_set_copy(instances)))
     return true;
+  if (b->tasks)
+    return pp_add_dated(b->tasks, &scope, clause, instances);
   expansion x = {b, {*statement, clause, {NULL}}, dates, 0};
   x.partial.piece.instances = instances;
   int first = b->entries.n;
@@ -308,6 +311,8 @@ bool pp_explicit_schedule(pp_editor *editor, const pp_step *step)
         return pp_mistake(b.ctx, step->pragma, "'schedule' would undo an earlier step on loop '%s'",
                           piece->levels[d].axis->name);
   }
+  if (pp_is_polynomial(step) && !(b.tasks = pp_tasks_new(editor, step)))
+    return false;
   b.statements = pp_statements_in(b.ctx, editor->schedule, editor->span);
   for (int i = 0; i < step->clauses.n; i++)
     if (!check_clause(&b, &step->clauses.at[i]))
@@ -315,6 +320,8 @@ bool pp_explicit_schedule(pp_editor *editor, const pp_step *step)
   for (int i = 0; i < b.statements.n; i++)
     if (!add_statement(&b, i))
       return false;
+  if (b.tasks)
+    return pp_install_tasks(editor, b.tasks);
   arrange(&b, b.entries.at, b.entries.n, 0);
   if (!pp_failed(b.ctx))
     pp_replace_pieces(editor, b.result);
