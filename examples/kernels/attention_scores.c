@@ -23,7 +23,8 @@ KERNEL void scores(size_t heads, size_t nq, size_t nk, size_t dim, const float *
 int main(int argc, char **argv)
 {
   k_init(argc, argv);
-  size_t heads = k_size(19, 3), nq = k_size(601, 21), nk = k_size(653, 35), dim = k_size(150, 19);
+  size_t heads = k_extent(19, 3, 16, 2, 24), nq = k_extent(601, 21, 512, 200003, 1601),
+         nk = k_extent(653, 35, 512, 23, 1653), dim = k_extent(150, 19, 256, 70, 170);
   float *q = K_NEW(float, heads *nq *dim), *k = K_NEW(float, heads *nk *dim);
   float *s = K_NEW(float, heads *nq *nk);
   K_FILL(float, q, heads *nq *dim, k_real(-1, 1));

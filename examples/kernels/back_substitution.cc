@@ -50,7 +50,7 @@ KERNEL void solve_upper(const Matrix &u, Matrix &b)
 int main(int argc, char **argv)
 {
   k_init(argc, argv);
-  int n = k_size(1203, 39), m = k_size(901, 27);
+  int n = k_extent(1203, 39, 1024, 6001, 2503), m = k_extent(901, 27, 512, 11, 2001);
   Matrix u(n, n), b(n, m);
   for (int i = 0; i < n; ++i) {
     u(i, i) = k_real(1, 2);

@@ -25,7 +25,7 @@ KERNEL void factor(int n, const double *a, double *l)
 int main(int argc, char **argv)
 {
   k_init(argc, argv);
-  int n = k_size(1701, 45);
+  int n = k_extent(1701, 45, 2048, 1701, 3601);
   double *a = K_NEW(double, n *n), *l = K_NEW(double, n *n);
   for (int i = 0; i < n; i++) {
     for (int j = 0; j < i; j++)

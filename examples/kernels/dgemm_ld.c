@@ -18,8 +18,10 @@ KERNEL void dgemm(int m, int n, int k, double alpha, const double *a, int lda, c
 int main(int argc, char **argv)
 {
   k_init(argc, argv);
-  int m = k_size(403, 37), n = k_size(947, 43), k = k_size(877, 29);
-  int lda = k + 5, ldb = n + 3, ldc = n + 7;
+  int m = k_extent(403, 37, 512, 500009, 1403), n = k_extent(947, 43, 512, 19, 1547),
+      k = k_extent(877, 29, 1024, 31, 1477);
+  int padding = k_extent(1, 1, 0, 1, 1);
+  int lda = k + 5 * padding, ldb = n + 3 * padding, ldc = n + 7 * padding;
   double *a = K_NEW(double, m *lda), *b = K_NEW(double, k *ldb), *c = K_NEW(double, m *ldc);
   K_FILL(double, a, m *lda, k_real(-1, 1));
   K_FILL(double, b, k *ldb, k_real(-1, 1));

@@ -34,7 +34,8 @@ KERNEL void edges(int w, int h, const uint8_t *rgb, float *grey, float *across, 
 int main(int argc, char **argv)
 {
   k_init(argc, argv);
-  int w = k_size(3843, 45), h = k_size(2163, 31), frames = k_size(11, 1);
+  int w = k_extent(3843, 45, 4096, 45, 12043), h = k_extent(2163, 31, 2048, 180001, 6863),
+      frames = k_size(11, 1);
   uint8_t *rgb = K_NEW(uint8_t, 3 * w * (h + frames)), *out = K_NEW(uint8_t, (w / 2) * (h / 2));
   float *grey = K_NEW(float, w *h), *across = K_NEW(float, w *h);
   float *smooth = K_NEW(float, w *h), *mag = K_NEW(float, w *h);

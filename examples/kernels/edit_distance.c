@@ -29,7 +29,8 @@ KERNEL int levenshtein(const char *s, int n, const char *t, int m, int *d)
 int main(int argc, char **argv)
 {
   k_init(argc, argv);
-  int n = k_size(4001, 53), m = k_size(4301, 67), refs = k_size(15, 3);
+  int n = k_extent(4001, 53, 4095, 400001, 12001), m = k_extent(4301, 67, 4095, 43, 14301),
+      refs = k_size(15, 3);
   char *s = K_NEW(char, n), *t = K_NEW(char, refs *m);
   int *d = K_NEW(int, (n + 1) * (m + 1)), *distance = K_NEW(int, refs);
   K_FILL(char, s, n, "ACGT"[k_int(0, 3)]);

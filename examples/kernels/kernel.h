@@ -1,5 +1,6 @@
 /* Harness for the corpus, valid as C and C++.
-   `./prog` runs the full size, `./prog small` a tiny odd size.
+   `./prog` runs the usual size; the argument `small`, `power-of-two`, `tall` or `large` picks
+   another.  A large one is about ten times the work.
    stdout: "hash <FNV-1a of the outputs>" and "sum <position-weighted sum of |output|>".
    stderr: "seconds <time between k_start and k_stop>". */
 #ifndef KERNEL_H
@@ -19,8 +20,10 @@
 #define KERNEL __attribute__((noipa))
 #endif
 
+enum { K_USUAL, K_SMALL, K_POWER_OF_TWO, K_TALL, K_LARGE, K_SHAPES };
+
 static struct {
-  int small, nblocks;
+  int shape, nblocks;
   void *blocks[32];
   uint64_t hash, pos, rng;
   double sum, started, seconds;
@@ -28,16 +31,26 @@ static struct {
 
 static inline void k_init(int argc, char **argv)
 {
-  k_state.small = argc > 1 && strcmp(argv[1], "small") == 0;
+  static const char *const names[K_SHAPES] = {"usual", "small", "power-of-two", "tall", "large"};
+  memset(&k_state, 0, sizeof k_state);
+  for (int shape = 0; argc > 1 && shape < K_SHAPES; shape++)
+    if (strcmp(argv[1], names[shape]) == 0)
+      k_state.shape = shape;
   k_state.hash = 0xcbf29ce484222325u;
   k_state.rng = 0x2545f4914f6cdd1du;
 }
 
 /* A size that the compiler cannot see through. */
-static inline int k_size(int full, int small)
+static inline int k_extent(int usual, int small, int power_of_two, int tall, int large)
 {
-  volatile int n = k_state.small ? small : full;
-  return n;
+  volatile int sizes[K_SHAPES] = {usual, small, power_of_two, tall, large};
+  return sizes[k_state.shape];
+}
+
+/* The same, for a size that changes only in a small run. */
+static inline int k_size(int usual, int small)
+{
+  return k_extent(usual, small, usual, usual, usual);
 }
 
 /* Zeroed memory with its pages already touched; k_report frees it. */
@@ -108,7 +121,7 @@ static inline void k_stop(void)
 static inline int k_report(void)
 {
   printf("hash %016llx\nsum %.17g\n", (unsigned long long)k_state.hash, k_state.sum);
-  fprintf(stderr, "seconds %.6f\n", k_state.seconds);
+  fprintf(stderr, "seconds %.9f\n", k_state.seconds);
   while (k_state.nblocks)
     free(k_state.blocks[--k_state.nblocks]);
   return 0;

@@ -25,7 +25,8 @@ KERNEL void descend(int m, int n, int iters, double rate, double lambda, double 
 int main(int argc, char **argv)
 {
   k_init(argc, argv);
-  int m = k_size(3701, 51), n = k_size(2503, 35), iters = k_size(6, 3);
+  int m = k_extent(3701, 51, 4096, 400001, 11701), n = k_extent(2503, 35, 2048, 23, 7903),
+      iters = k_size(6, 3);
   double *a = K_NEW(double, m *n), *b = K_NEW(double, m), *x = K_NEW(double, n);
   double *r = K_NEW(double, m), *g = K_NEW(double, n);
   K_FILL(double, a, m *n, k_real(-1, 1));

@@ -17,7 +17,7 @@ KERNEL void relax(int n, int dist[n][n])
 int main(int argc, char **argv)
 {
   k_init(argc, argv);
-  int n = k_size(1003, 43);
+  int n = k_extent(1003, 43, 1024, 1003, 2161);
   int *dist = K_NEW(int, n *n);
   K_FILL(int, dist, n *n, k_int(0, 9) ? FAR : k_int(1, 999));
   for (int i = 0; i < n; i++)

@@ -18,10 +18,11 @@ KERNEL void transpose(view dst, view src, float scale)
 int main(int argc, char **argv)
 {
   k_init(argc, argv);
-  size_t rows = k_size(4099, 37), cols = k_size(3803, 53);
-  int trips = k_size(3, 1);
-  view a = {rows, cols, cols + 3, K_NEW(float, rows *(cols + 3))};
-  view b = {cols, rows, rows + 2, K_NEW(float, cols *(rows + 2))};
+  size_t rows = k_extent(4099, 37, 4096, 1200007, 12999),
+         cols = k_extent(3803, 53, 4096, 13, 12003);
+  int trips = k_size(3, 1), padding = k_extent(1, 1, 0, 1, 1);
+  view a = {rows, cols, cols + 3 * padding, K_NEW(float, rows *(cols + 3 * padding))};
+  view b = {cols, rows, rows + 2 * padding, K_NEW(float, cols *(rows + 2 * padding))};
   K_FILL(float, a.data, a.rows *a.stride, k_real(1, 2));
   k_start();
   for (int t = 0; t < trips; t++) {

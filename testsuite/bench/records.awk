@@ -23,21 +23,26 @@ function speed_up(kernel, variant) {
   return seconds[kernel, baseline " 1"] / seconds[kernel, variant]
 }
 
-{ variant = $3 " " $4 }
-
-$1 == "compile" { compile_seconds[$2, variant] = $6 - $5 }
-
-$1 == "run" {
-  if (!($2 in expected_hash)) {
+{
+  variant = $3 " " $4
+  if (!($2 in is_kernel)) {
+    is_kernel[$2] = 1
     kernels[++n_kernels] = $2
-    expected_hash[$2] = $6 ""
-    expected_sum[$2] = $7
   }
   if (!(variant in is_variant)) {
     is_variant[variant] = 1
     variants[++n_variants] = variant
   }
-  time = $5 > 1e-6 ? $5 : 1e-6
+}
+
+$1 == "compile" { compile_seconds[$2, variant] = $6 - $5 }
+
+$1 == "run" {
+  if (!($2 in expected_hash)) {
+    expected_hash[$2] = $6 ""
+    expected_sum[$2] = $7
+  }
+  time = $5 > 1e-9 ? $5 : 1e-9
   if (!(($2, variant) in seconds) || time < seconds[$2, variant])
     seconds[$2, variant] = time
   if (!is_right($2, $6 "", $7)) {

@@ -1,20 +1,9 @@
-# Prints the kernels' speed-ups and compile times as Markdown tables.  Follows records.awk.
-
-function print_header(first,    v, rule) {
-  printf "\n| %-24s | %10s |", "kernel", first
-  rule = "| --- | ---: |"
-  for (v = 2; v <= n_variants; v++) {
-    printf " %10s |", variants[v]
-    rule = rule " ---: |"
-  }
-  print "\n" rule
-}
+# Prints the kernels' speed-ups.  Follows columns.awk.
 
 function print_speed_ups(    k, v, log_sum, count) {
-  print "\nSpeed-up over gcc, by compiler and number of threads"
-  print_header("gcc, s")
+  print_header("gcc, ms")
   for (k = 1; k <= n_kernels; k++) {
-    printf "| %-24s | %10.3f |", kernels[k], seconds[kernels[k], "gcc 1"]
+    printf "| %-24s | %10.4g |", kernels[k], 1000 * seconds[kernels[k], "gcc 1"]
     for (v = 2; v <= n_variants; v++) {
       if (!is_timed(kernels[k], variants[v])) {
         printf " %10s |", (kernels[k], variants[v]) in wrong ? "WRONG" : "-"
@@ -57,24 +46,8 @@ function print_lead(    k, v, part, log_sum) {
   }
 }
 
-function print_compile_times(    k, v) {
-  print "\nSeconds to compile"
-  print_header("gcc")
-  for (k = 1; k <= n_kernels; k++) {
-    printf "| %-24s |", kernels[k]
-    for (v = 1; v <= n_variants; v++)
-      if ((kernels[k], variants[v]) in compile_seconds)
-        printf " %10.2f |", compile_seconds[kernels[k], variants[v]]
-      else
-        printf " %10s |", "-"
-    print ""
-  }
-  print ""
-}
-
 END {
   print_speed_ups()
   print_lead()
-  print_compile_times()
   exit polyplug_is_wrong > 0
 }
