@@ -19,6 +19,11 @@ CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O1 -g
 JOBS ?= $(shell nproc)
 
+# The set-up commands, such as `make deps demo`, build in parallel by themselves.
+ifeq ($(filter deps,$(MAKECMDGOALS))$(filter -j%,$(MAKEFLAGS)),deps)
+MAKEFLAGS += -j$(JOBS)
+endif
+
 # Asked for when used, since `make deps` may install the compiler first.
 GCC_PLUGIN_DIR = $(abspath $(shell $(CC) -print-file-name=plugin))
 GCC_MAJOR = $(firstword $(subst ., ,$(shell $(CC) -dumpversion)))
@@ -168,7 +173,8 @@ DOC_DIR = $(DESTDIR)$(datadir)/doc/polyplug
 
 # Copies the template $(1) to $(2), and fills it in.
 configure = install -D -m 644 $(1) $(2) && sed -i 's|@VERSION@|$(VERSION)|g; \
-  s|@PLUGIN@|$(plugindir)/polyplug.so|g; s|@GCC_MAJOR@|$(GCC_MAJOR)|g' $(2)
+  s|@PLUGIN@|$(plugindir)/polyplug.so|g; s|@GCC_MAJOR@|$(GCC_MAJOR)|g; \
+  s|@DOC_DIR@|$(datadir)/doc/polyplug|g' $(2)
 
 install: $(PLUGIN) ## install for CC; DESTDIR, prefix and plugindir say where
 	install -D -m 644 $(PLUGIN) $(DESTDIR)$(plugindir)/polyplug.so
