@@ -13,6 +13,11 @@ bool is_number(tree value)
   return INTEGRAL_TYPE_P(type) || FLOAT_TYPE_P(type);
 }
 
+bool is_scalar(tree value)
+{
+  return !VECTOR_TYPE_P(TREE_TYPE(value));
+}
+
 bool all_arguments(const gcall *call, bool (*test)(tree))
 {
   for (unsigned i = 0; i < gimple_call_num_args(call); i++)
@@ -53,6 +58,9 @@ bool is_constant(const gcall *call)
   }
   tree callee = gimple_call_fndecl(call);
   if (!callee || fndecl_built_in_p(callee, BUILT_IN_MD))
+    return false;
+  /* Kernels for wider vectors would pass them in other registers.  */
+  if (VECTOR_TYPE_P(gimple_call_return_type(call)) || !all_arguments(call, is_scalar))
     return false;
   /* Builtins such as __builtin_object_size ask about the code around them.  */
   if (fndecl_built_in_p(callee) && !all_arguments(call, is_number))

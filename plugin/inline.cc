@@ -38,13 +38,15 @@ bool fits_inline(cgraph_edge *call, int depth, int &room)
   cgraph_node *callee = call->callee->ultimate_alias_target();
   if (depth > depth_limit || !may_inline(call, callee) || callee->indirect_calls)
     return false;
-  basic_block block;
-  FOR_EACH_BB_FN(block, DECL_STRUCT_FUNCTION(callee->decl))
-  for_each_statement(block, [&](gimple *) { room--; });
+  for (basic_block block : blocks_of(DECL_STRUCT_FUNCTION(callee->decl)))
+    for_each_statement(block, [&](gimple *stmt) {
+      room = is_a<ggoto *>(stmt) || is_a<gasm *>(stmt) ? -1 : room - 1;
+    });
+  /* A call that does not return is a failed assertion, which may turn out to be dead code.  */
   for (cgraph_edge *inner = callee->callees; inner && room >= 0; inner = inner->next_callee)
     if (read_marker(inner->call_stmt).call ||
         (classify_call(inner->call_stmt) == call_kind::other &&
-         !fits_inline(inner, depth + 1, room)))
+         !gimple_call_noreturn_p(inner->call_stmt) && !fits_inline(inner, depth + 1, room)))
       return false;
   return room >= 0;
 }
@@ -52,7 +54,7 @@ bool fits_inline(cgraph_edge *call, int depth, int &room)
 bool is_helper(cgraph_edge *call, int room)
 {
   return call && call->callee && call->inline_failed && !fndecl_built_in_p(call->callee->decl) &&
-         fits_inline(call, 0, room);
+         !gimple_call_noreturn_p(call->call_stmt) && fits_inline(call, 0, room);
 }
 
 /* inline_call would do, but it needs summaries that do not exist at -O0.  */
@@ -106,6 +108,8 @@ void plan_unmarked_calls()
 
 unsigned inline_helpers()
 {
+  /* The early inliner leaves the edges of calls that it found dead.  */
+  cgraph_edge::rebuild_edges();
   if (has_markers())
     plan_marked_calls(all_markers());
   if (requested.automatic)

@@ -57,19 +57,9 @@ edge insert_blocks(edge entry, gimple_seq code)
 
 void replace_later_uses(const span &original, tree name, tree replacement)
 {
-  imm_use_iterator uses;
-  gimple *stmt;
-  use_operand_p use;
-  FOR_EACH_IMM_USE_STMT(stmt, uses, name)
-  {
-    if (original.contains(gimple_bb(stmt)) || (!replacement && !is_gimple_debug(stmt)))
-      continue;
-    if (replacement)
-      FOR_EACH_IMM_USE_ON_STMT(use, uses)
-    SET_USE(use, replacement);
-    else gimple_debug_bind_reset_value(stmt);
-    update_stmt(stmt);
-  }
+  for (gimple *user : users_of(name))
+    if (!original.contains(gimple_bb(user)))
+      replace_use(user, name, replacement);
 }
 
 /* A value that only debug statements use after the nest is lost to the debugger.  */
@@ -77,8 +67,12 @@ void reset_debug_uses(const span &original)
 {
   for (basic_block block : original.blocks)
     for_each_statement(block, [&](gimple *stmt) {
-      if (tree name = defined_value(stmt))
-        replace_later_uses(original, name, NULL_TREE);
+      tree name = defined_value(stmt);
+      for (gimple *user : name ? users_of(name) : std::vector<gimple *>())
+        if (gimple_debug_bind_p(user) && !original.contains(gimple_bb(user))) {
+          gimple_debug_bind_reset_value(user);
+          update_stmt(user);
+        }
     });
 }
 

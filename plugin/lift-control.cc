@@ -206,19 +206,21 @@ basic_block lifter::find_body(loop_p lifted)
   std::vector<basic_block> test = test_blocks(lifted);
   std::set<basic_block> onward;
   bool is_plain = true;
+  basic_block last_exit = lifted->header;
   for (basic_block block : test) {
     is_plain &= block->loop_father == lifted && !has_store(block);
     for (edge taken : block->succs)
       if (!flow_bb_inside_loop_p(lifted, taken->dest))
-        location = std::max(location, block_location(block, location));
+        last_exit = dominated_by_p(CDI_DOMINATORS, block, last_exit) ? block : last_exit;
       else if (std::find(test.begin(), test.end(), taken->dest) == test.end())
         onward.insert(taken->dest);
   }
+  location = block_location(last_exit, location);
   if (lifted->simduid || (source.unrequested && lifted->force_vectorize))
     refuse("this loop belongs to '#pragma omp simd'; use the step 'simd' instead");
   else if (!is_plain || onward.size() != 1)
-    refuse("the loop ends here, in the middle of an iteration; put the test of this 'break' or "
-           "'do' loop into the header of a 'for'");
+    refuse("a 'break' or other exit ends the loop here, in the middle of an iteration; bound the "
+           "loop in its header, or skip the work with 'if'");
   return ctx->refusal ? nullptr : *onward.begin();
 }
 

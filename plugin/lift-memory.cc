@@ -199,12 +199,11 @@ void lifter::lift_aggregate_copy(tree target, tree copied)
 
 void lifter::mark_local_objects()
 {
-  basic_block block;
-  if (!expiring.empty())
-    FOR_EACH_BB_FN(block, cfun)
-  if (!source.contains(block))
+  if (expiring.empty())
+    return;
+  for (basic_block block : blocks_of(cfun))
     for_each_statement(block, [&](gimple *stmt) {
-      if (!gimple_clobber_p(stmt))
+      if (!source.contains(block) && !gimple_clobber_p(stmt))
         walk_stmt_load_store_addr_ops(stmt, &expiring, forget_object, forget_object, forget_object);
     });
   for (int i = 0; i < nest->objects.n; i++) {

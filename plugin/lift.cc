@@ -16,12 +16,10 @@ namespace
 
 bool is_used_outside(const span &nest, tree name)
 {
-  imm_use_iterator uses;
-  use_operand_p use;
-  FOR_EACH_IMM_USE_FAST(use, uses, name)
-  if (!is_gimple_debug(USE_STMT(use)) && !nest.contains(gimple_bb(USE_STMT(use))))
-    return true;
-  return false;
+  std::vector<gimple *> users = users_of(name);
+  return std::any_of(users.begin(), users.end(), [&](gimple *user) {
+    return !is_gimple_debug(user) && !nest.contains(gimple_bb(user));
+  });
 }
 
 /* The variable that NAME is read from, if it is declared outside any loop.  */

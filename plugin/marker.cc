@@ -1,6 +1,8 @@
 /* Building and reading markers.  */
 #include "marker.h"
 
+#include "walk.h"
+
 namespace
 {
 
@@ -36,6 +38,7 @@ tree build_marker(location_t location, marker_kind kind, int id, const char *tex
     args.insert(args.end(), {string_literal(bound.name), bound.value});
   tree call = build_call_expr_loc_array(location, builtin_decl_explicit(BUILT_IN_PREFETCH),
                                         (int)args.size(), args.data());
+  TREE_NOTHROW(call) = true;
   /* A variable that the pragma names need not be initialised.  */
   call->base.nowarning_flag = true;
   return call;
@@ -72,11 +75,11 @@ bool has_markers()
 std::vector<marker> all_markers()
 {
   std::vector<marker> list;
-  basic_block block;
-  FOR_EACH_BB_FN(block, cfun)
-  for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-    if (marker found = read_marker(gsi_stmt(at)); found.call)
-      list.push_back(found);
+  for (basic_block block : blocks_of(cfun))
+    for_each_statement(block, [&](gimple *stmt) {
+      if (marker found = read_marker(stmt); found.call)
+        list.push_back(found);
+    });
   std::stable_sort(list.begin(), list.end(),
                    [](const marker &a, const marker &b) { return a.id < b.id; });
   return list;

@@ -3,26 +3,64 @@
    tie statements together.  */
 #include "normalise.h"
 
+#include <tree-cfgcleanup.h>
+#include <tree-ssa.h>
+
+#include "walk.h"
+
 namespace
 {
 
-/* One of GCC's passes, without its gate and its dump file.  */
-class forced_pass : public gimple_opt_pass
+/* A pass without a gate and without a dump file.  */
+class cleanup_pass : public gimple_opt_pass
 {
 public:
-  forced_pass(opt_pass *pass, gcc::context *compiler)
-      : gimple_opt_pass(*pass, compiler), wrapped(pass)
+  cleanup_pass(const pass_data &data, gcc::context *compiler, std::function<unsigned()> work)
+      : gimple_opt_pass(data, compiler), action(std::move(work))
   {
     static_pass_number = -1;
   }
 
-  unsigned execute(function *fun) final
+  unsigned execute(function *) final
   {
-    return wrapped->execute(fun);
+    return action();
   }
 
 private:
-  opt_pass *wrapped;
+  std::function<unsigned()> action;
+};
+
+class pass_list
+{
+public:
+  explicit pass_list(gcc::context *context) : compiler(context)
+  {
+  }
+
+  pass_list &operator<<(gimple_opt_pass *(*make)(gcc::context *))
+  {
+    gimple_opt_pass *pass = make(compiler);
+    return append(*pass, [pass] { return pass->execute(cfun); });
+  }
+
+  pass_list &operator<<(unsigned (*action)())
+  {
+    return append({GIMPLE_PASS, "*polyplug", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_ssa, 0, 0, 0, 0},
+                  action);
+  }
+
+  opt_pass *first = nullptr;
+
+private:
+  pass_list &append(const pass_data &data, std::function<unsigned()> action)
+  {
+    opt_pass *pass = new cleanup_pass(data, compiler, std::move(action));
+    last = (last ? last->next : first) = pass;
+    return *this;
+  }
+
+  gcc::context *compiler;
+  opt_pass *last = nullptr;
 };
 
 gimple_opt_pass *make_early_phiopt(gcc::context *compiler)
@@ -32,26 +70,40 @@ gimple_opt_pass *make_early_phiopt(gcc::context *compiler)
   return pass;
 }
 
-/* Variables whose address is no longer taken become SSA values.  */
-gimple_opt_pass *make_releasing_dce(gcc::context *compiler)
+/* Variables whose address is no longer taken become SSA values.  The TODO flag for that does
+   nothing at -O0.  */
+unsigned release_variables()
 {
-  gimple_opt_pass *pass = make_pass_dce(compiler);
-  pass->todo_flags_finish |= TODO_update_address_taken;
-  return pass;
+  execute_update_addresses_taken();
+  return 0;
+}
+
+/* In a loop, `if (x) __builtin_unreachable()` is no way out.  */
+unsigned drop_assumptions()
+{
+  for (basic_block block : blocks_of(cfun)) {
+    auto *branch = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(block)));
+    for (edge taken : block->succs)
+      if (branch && bb_loop_depth(block) && !EDGE_COUNT(taken->dest->succs) &&
+          gimple_seq_unreachable_p(bb_seq(taken->dest))) {
+        (taken->flags & EDGE_TRUE_VALUE ? gimple_cond_make_false : gimple_cond_make_true)(branch);
+        update_stmt(branch);
+      }
+  }
+  return TODO_cleanup_cfg;
 }
 
 } // namespace
 
 opt_pass *make_cleanup_passes(gcc::context *compiler)
 {
-  opt_pass *first = nullptr, **link = &first;
-  for (auto make :
-       {make_pass_fixup_cfg, make_pass_remove_cgraph_callee_edges, make_pass_ccp,
-        make_pass_forwprop, make_pass_copy_prop, make_releasing_dce, make_pass_phiprop,
-        make_pass_copy_prop, make_releasing_dce, make_pass_sra_early, make_pass_forwprop,
-        make_pass_ccp, make_pass_copy_prop, make_releasing_dce, make_early_phiopt, make_pass_dce}) {
-    *link = new forced_pass(make(compiler), compiler);
-    link = &(*link)->next;
-  }
-  return first;
+  pass_list list(compiler);
+  list << make_pass_fixup_cfg << make_pass_remove_cgraph_callee_edges << release_variables
+       << make_pass_ccp << make_pass_forwprop << drop_assumptions;
+  /* The first round exposes the references that std::min and std::max return.  */
+  for (auto make_pass : {make_pass_phiprop, make_pass_sra_early})
+    list << make_pass_copy_prop << make_pass_dce << release_variables << make_pass;
+  list << make_pass_forwprop << make_pass_ccp << make_pass_copy_prop << make_pass_dce
+       << release_variables << make_early_phiopt << make_pass_dce;
+  return list.first;
 }

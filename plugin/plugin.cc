@@ -14,6 +14,7 @@
 #include "normalise.h"
 #include "options.h"
 #include "pragma.h"
+#include "report.h"
 #include "transform.h"
 
 int plugin_is_GPL_compatible;
@@ -32,7 +33,7 @@ pass_data describe_pass(const char *name, optgroup_flags_t group)
 /* Runs right after early inlining.  Before it, operator[] is still a call; later, loops are
    rotated, unrolled or turned into memset, and variables have lost their names.  */
 struct normalise_pass : gimple_opt_pass {
-  normalise_pass() : gimple_opt_pass(describe_pass("*polyplug_normalise", OPTGROUP_NONE), g)
+  normalise_pass() : gimple_opt_pass(describe_pass("polyplug_inline", OPTGROUP_NONE), g)
   {
   }
 
@@ -107,6 +108,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running)
     return 0;
   register_callback(name, PLUGIN_PRE_GENERICIZE, bind_pragmas, nullptr);
   register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, finish_parsed_function, nullptr);
+  register_callback(name, PLUGIN_START_UNIT, start_report, nullptr);
+  register_callback(name, PLUGIN_FINISH, finish_report, nullptr);
   register_callback(name, PLUGIN_FINISH, finish_compilation, nullptr);
   register_pass_after(name, "einline", new transform_pass);
   register_pass_after(name, "einline", new normalise_pass);

@@ -136,6 +136,8 @@ void handle_poly(cpp_reader *)
     return;
   for (tree identifier : line.identifiers)
     if (tree value = integer_named(identifier)) {
+      if (VAR_P(value) || TREE_CODE(value) == PARM_DECL)
+        TREE_USED(value) = DECL_READ_P(value) = true;
       add_stmt(build_record(line.location, record_kind::name, IDENTIFIER_POINTER(identifier)));
       add_stmt(discard(line.location, value));
     }

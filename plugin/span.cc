@@ -1,6 +1,7 @@
 /* Finds the blocks between two markers or two edges.  */
 #include "span.h"
 
+#include "calls.h"
 #include "diagnostics.h"
 
 namespace
@@ -19,27 +20,41 @@ const marker *end_of(const marker &pragma, const std::vector<marker> &markers)
   return end == markers.end() ? nullptr : &*end;
 }
 
+/* The call that ends the program or throws, if that is all that follows LEAVING.  */
+const gcall *failure_after(edge leaving)
+{
+  auto *call = safe_dyn_cast<gcall *>(gsi_stmt(gsi_last_nondebug_bb(leaving->dest)));
+  return call && gimple_call_noreturn_p(call) ? call : nullptr;
+}
+
 bool refuse_departure(pp_context *ctx, edge leaving, location_t location)
 {
   if (leaving->flags & EDGE_EH)
     return pp_refuse(ctx, location,
                      "this call may throw an exception; move it out of the nest, or make its "
                      "definition visible here");
+  const gcall *failure = failure_after(leaving);
+  if (!failure)
+    return pp_refuse(ctx, location,
+                     "a 'break', 'return' or 'goto' leaves the nest on this condition; test before "
+                     "the nest, or set a flag and test it afterwards");
+  const char *name = callee_name(failure);
+  location = user_location(failure);
+  if (strstr(name, "throw"))
+    return pp_refuse(ctx, location,
+                     "an exception may be thrown here; test before the nest, and use '[]' instead "
+                     "of 'at'");
+  if (strstr(name, "assert"))
+    return pp_refuse(ctx, location,
+                     "an assertion may fail here; test before the nest, or compile with '-D%s'",
+                     strstr(name, "glibcxx") ? "_GLIBCXX_NO_ASSERTIONS" : "NDEBUG");
   return pp_refuse(ctx, location,
-                   "a 'break', 'return', 'goto' or failed assertion leaves the nest here; test "
-                   "before the nest, or set a flag and test it afterwards");
+                   "the call of '%s' does not return; test before the nest, or set a flag and "
+                   "test it afterwards",
+                   name);
 }
 
 } // namespace
-
-void for_each_statement(basic_block block, const std::function<void(gimple *)> &visit)
-{
-  for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
-    visit(at.phi());
-  for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at);
-       gsi_next_nondebug(&at))
-    visit(gsi_stmt(at));
-}
 
 location_t block_location(basic_block block, location_t otherwise)
 {
@@ -48,12 +63,6 @@ location_t block_location(basic_block block, location_t otherwise)
       otherwise = user_location(stmt);
   });
   return otherwise;
-}
-
-tree defined_value(gimple *stmt)
-{
-  tree name = is_a<gphi *>(stmt) ? gimple_phi_result(stmt) : gimple_get_lhs(stmt);
-  return name && TREE_CODE(name) == SSA_NAME && !virtual_operand_p(name) ? name : NULL_TREE;
 }
 
 std::vector<marker> span::markers() const

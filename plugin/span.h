@@ -3,6 +3,7 @@
 #define POLYPLUG_SPAN_H
 
 #include "marker.h"
+#include "walk.h"
 
 struct span {
   edge entry, exit;
@@ -22,11 +23,6 @@ struct span {
   std::vector<marker> markers() const;
 };
 
-/* Calls VISIT on each phi and statement of BLOCK, but not on those that only serve debuggers.  */
-void for_each_statement(basic_block block, const std::function<void(gimple *)> &visit);
-
-/* The SSA name that STMT gives a value, or NULL.  */
-tree defined_value(gimple *stmt);
 /* Where the last statement of BLOCK that has a place stands.  */
 location_t block_location(basic_block block, location_t otherwise);
 

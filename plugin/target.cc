@@ -7,6 +7,7 @@
 
 #include "diagnostics.h"
 #include "options.h"
+#include "report.h"
 
 namespace
 {
@@ -121,6 +122,7 @@ pp_options core_options()
   options.trace_guards = requested.trace_guards;
   options.ignore_profit = requested.ignore_profit;
   options.budget = requested.budget;
+  options.report = unit_report;
   options.may_alias = may_alias;
   options.closest_word = closest_word;
   return options;

@@ -5,6 +5,7 @@
 #include "install.h"
 #include "lift.h"
 #include "options.h"
+#include "report.h"
 #include "target.h"
 
 extern "C" {
@@ -27,10 +28,13 @@ bool transform(const span &source, const marker *pragma)
   pp_context *ctx = owner.get();
   pp_options options = core_options();
   const pp_nest *nest = lift(ctx, source, pragma);
-  if (!nest)
+  if (!nest) {
     pp_say_unproven(ctx, source.location, source.unrequested);
-  else if (requested.dump)
+    if (unit_report)
+      pp_report_unlifted(unit_report, ctx, source.location);
+  } else if (requested.dump) {
     pp_nest_print(stderr, nest);
+  }
   const pp_program *program = nest ? pp_compile(ctx, &options, nest) : nullptr;
   tell_messages(ctx);
   if (program && requested.dump)
