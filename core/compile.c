@@ -2,7 +2,7 @@
 #include "polyplug.h"
 
 #include "generate/generate.h"
-#include "schedule/counterexample.h"
+#include "report/summary.h"
 #include "script/script.h"
 
 bool pp_pragma_survey(pp_context *ctx, const pp_options *options, const pp_pragma *pragma,
@@ -169,18 +169,41 @@ static void refuse_inexact(pp_context *ctx, const pp_dependence *dependence)
             pp_describe_dependence(ctx, dependence));
 }
 
-static void say_outcome(driver *d, const pp_nest *nest)
+/* The loop whose pragma covers the whole nest, or NULL if only a block around it would.  */
+static const pp_loop *marked_loop(const driver *d)
+{
+  const pp_loop *outermost = NULL;
+  PP_EACH (loop, d->modelled->loops)
+    if (loop->depth == 0) {
+      if (outermost)
+        return NULL;
+      outermost = loop;
+    }
+  return d->script.at[d->script.n - 1].loop == outermost ? outermost : NULL;
+}
+
+static void say_outcome(driver *d, const pp_nest *nest, pp_outcome *outcome)
 {
   pp_context *ctx = d->ctx;
   const pp_trial *trial = &d->trial;
+  outcome->region = trial->region;
+  outcome->dependences = trial->editor.dependences;
+  outcome->loop = marked_loop(d);
   if (d->program) {
+    outcome->verdict = "applied";
+    outcome->schedule = trial->editor.schedule;
+    outcome->program = d->program;
     say_applied(d, nest->location);
   } else if (trial->is_mistaken) {
+    outcome->verdict = "mistaken";
     pp_renew_budget(ctx, d->options);
   } else if (trial->verdict == PP_VERDICT_LEGAL) {
+    outcome->verdict = "unchanged";
     pp_say(ctx, PP_MISSED, nest->location, "nothing to gain in this loop nest");
   } else if (trial->verdict == PP_VERDICT_ILLEGAL && trial->editor.effort == PP_N_EFFORTS) {
-    pp_say_illegal(trial);
+    outcome->verdict = "illegal";
+    outcome->schedule = trial->editor.schedule;
+    outcome->example = pp_say_illegal(trial);
   } else {
     if (trial->verdict == PP_VERDICT_ILLEGAL)
       pp_refuse(ctx, 0, "no automatic schedule passed the legality check");
@@ -190,21 +213,29 @@ static void say_outcome(driver *d, const pp_nest *nest)
   }
 }
 
+static void attempt_script(driver *d)
+{
+  d->n_messages = d->ctx->messages.n;
+  pp_renew_budget(d->ctx, d->options);
+  if (!pp_step_with(d->script, PP_STEP_AUTOMATIC) ||
+      (!attempt_automatic(d) && pp_step_without(d->script, PP_STEP_AUTOMATIC | PP_STEP_PERMITS)))
+    attempt_explicit(d);
+}
+
 const pp_program *pp_compile(pp_context *ctx, const pp_options *options, const pp_nest *nest)
 {
   pp_renew_budget(ctx, options);
   driver d = {ctx, options, pp_region_from_nest(ctx, options, nest), .program = NULL};
+  pp_outcome outcome = {nest->location, "unproven", options, .region = NULL};
   if (!d.modelled || pp_failed(ctx)) {
     pp_say_unproven(ctx, nest->location, nest->unrequested);
-    return NULL;
+  } else if (pp_script_of(ctx, options, d.modelled, &d.script)) {
+    attempt_script(&d);
+    say_outcome(&d, nest, &outcome);
+  } else {
+    outcome.verdict = "mistaken";
   }
-  if (!pp_script_of(ctx, options, d.modelled, &d.script))
-    return NULL;
-  d.n_messages = ctx->messages.n;
-  pp_renew_budget(ctx, options);
-  if (!pp_step_with(d.script, PP_STEP_AUTOMATIC) ||
-      (!attempt_automatic(&d) && pp_step_without(d.script, PP_STEP_AUTOMATIC | PP_STEP_PERMITS)))
-    attempt_explicit(&d);
-  say_outcome(&d, nest);
+  if (options->report)
+    pp_report_outcome(options->report, ctx, &outcome);
   return d.program;
 }

@@ -22,8 +22,9 @@ typedef struct {
   bool threads;          /* -fopenmp */
   bool associative_math; /* -fassociative-math */
   bool trace_guards;
-  bool ignore_profit;   /* `auto` transforms whatever it can, and no size is too small */
-  unsigned long budget; /* isl operations for each attempt; 0 is the default */
+  bool ignore_profit;       /* `auto` transforms whatever it can, and no size is too small */
+  unsigned long budget;     /* isl operations for each attempt; 0 is the default */
+  struct pp_report *report; /* receives each region; may be NULL */
 
   /* Whether the language lets the two references touch the same byte.  NULL says that they may.  */
   bool (*may_alias)(const pp_memory *a, const pp_memory *b);

@@ -1,12 +1,15 @@
 /* Counterexamples: one concrete pair of instances that a schedule would run in the wrong order.  */
 #include "schedule/counterexample.h"
 
+const char *pp_dependence_kind_name(pp_dependence_kind kind)
+{
+  return kind == PP_FLOW ? "flow" : kind == PP_ANTI ? "anti" : "output";
+}
+
 const char *pp_describe_dependence(pp_context *ctx, const pp_dependence *dependence)
 {
-  static const char *const kinds[] = {
-      [PP_FLOW] = "a flow", [PP_ANTI] = "an anti", [PP_OUTPUT] = "an output"};
-  return pp_format(ctx, "%s dependence on '%s'", kinds[dependence->kind],
-                   dependence->source->array->name);
+  return pp_format(ctx, "%s %s dependence on '%s'", dependence->kind == PP_FLOW ? "a" : "an",
+                   pp_dependence_kind_name(dependence->kind), dependence->source->array->name);
 }
 
 isl_map *pp_direct_pairs(const pp_dependence *dependence, const pp_dependence_list *dependences)
@@ -72,19 +75,39 @@ static const char *append(pp_context *ctx, const char *list, const char *name, i
   return pp_format(ctx, "%s%s%s = %ld", list, *list ? ", " : "", name, pp_val_to_long(ctx, value));
 }
 
+isl_map *pp_smallest_pair(pp_context *ctx, isl_map *pairs, const char **sizes)
+{
+  isl_set *smallest = isl_map_wrap(isl_map_copy(pairs));
+  *sizes = "";
+  for (int i = 0; i < isl_set_dim(smallest, isl_dim_param); i++) {
+    smallest = smallest_parameter(smallest, i);
+    if (isl_map_involves_dims(pairs, isl_dim_param, i, 1) != isl_bool_true)
+      continue;
+    isl_point *point = isl_set_sample_point(isl_set_copy(smallest));
+    *sizes = append(ctx, *sizes, isl_set_get_dim_name(smallest, isl_dim_param, i),
+                    isl_point_get_coordinate_val(point, isl_dim_param, i));
+    isl_point_free(point);
+  }
+  isl_map_free(pairs);
+  return isl_set_unwrap(isl_set_lexmin(smallest));
+}
+
+const char *pp_append_counter(pp_context *ctx, const char *list, const pp_statement *statement,
+                              int depth, isl_point *instance)
+{
+  isl_val *value = isl_aff_eval(pp_source_position(statement, depth), isl_point_copy(instance));
+  return append(ctx, list, statement->loops[depth]->name,
+                statement->loops[depth]->step < 0 ? isl_val_neg(value) : value);
+}
+
 /* The counters of STATEMENT in the one INSTANCE.  */
 static const char *describe_instance(pp_context *ctx, const pp_statement *statement,
                                      isl_set *instance)
 {
+  isl_point *point = PP_OWN(ctx, isl_set_sample_point(instance));
   const char *text = "";
-  for (int d = 0; d < statement->depth; d++) {
-    isl_aff *position = pp_source_position(statement, d);
-    isl_val *value = isl_set_min_val(instance, position);
-    isl_aff_free(position);
-    text = append(ctx, text, statement->loops[d]->name,
-                  statement->loops[d]->step < 0 ? isl_val_neg(value) : value);
-  }
-  isl_set_free(instance);
+  for (int d = 0; d < statement->depth; d++)
+    text = pp_append_counter(ctx, text, statement, d, point);
   return text;
 }
 
@@ -118,20 +141,13 @@ pp_counterexample pp_find_counterexample(pp_context *ctx, const pp_schedule *sch
 {
   if (dependences)
     prefer_direct(ctx, schedule, dependences, &violation);
-  pp_counterexample example = {*violation.dependence, violation.is_concurrent, .sizes = ""};
-  isl_set *pairs = isl_set_intersect_params(isl_map_wrap(isl_map_copy(violation.pairs)),
-                                            isl_set_copy(schedule->region->context));
-  for (int i = 0; i < isl_set_dim(pairs, isl_dim_param); i++) {
-    pairs = smallest_parameter(pairs, i);
-    if (isl_map_involves_dims(violation.pairs, isl_dim_param, i, 1) != isl_bool_true)
-      continue;
-    isl_point *point = isl_set_sample_point(isl_set_copy(pairs));
-    example.sizes = append(ctx, example.sizes, isl_set_get_dim_name(pairs, isl_dim_param, i),
-                           isl_point_get_coordinate_val(point, isl_dim_param, i));
-    isl_point_free(point);
-  }
+  isl_map *violated =
+      PP_OWN(ctx, isl_map_intersect_params(isl_map_copy(violation.pairs),
+                                           isl_set_copy(schedule->region->context)));
+  pp_counterexample example = {*violation.dependence, violated, violation.is_concurrent,
+                               .sizes = ""};
   pp_dependence *pair = &example.dependence;
-  pair->pairs = PP_OWN(ctx, isl_set_unwrap(isl_set_lexmin(pairs)));
+  pair->pairs = PP_OWN(ctx, pp_smallest_pair(ctx, isl_map_copy(violated), &example.sizes));
   pair->is_repeat = false;
   example.cell = describe_cell(ctx, pair);
   example.source_when =

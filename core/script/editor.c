@@ -136,6 +136,11 @@ bool pp_require_nested(pp_editor *editor, const pp_step *step, pp_selection loop
                     step->kind->name, pp_quoted_list(editor->ctx, editor->selected));
 }
 
+bool pp_is_within(const pp_statement *statement, const pp_loop *loop)
+{
+  return statement->depth > loop->depth && statement->loops[loop->depth] == loop;
+}
+
 pp_span pp_span_of(const pp_schedule *schedule, const pp_loop *loop)
 {
   const pp_piece_list *pieces = &schedule->pieces;
@@ -143,8 +148,7 @@ pp_span pp_span_of(const pp_schedule *schedule, const pp_loop *loop)
     return (pp_span){0, pieces->n, 0};
   pp_span span = {0, 0, loop->depth};
   for (int i = 0; i < pieces->n; i++) {
-    const pp_statement *statement = pieces->at[i].statement;
-    if (statement->depth <= loop->depth || statement->loops[loop->depth] != loop)
+    if (!pp_is_within(pieces->at[i].statement, loop))
       continue;
     if (span.end == 0)
       span.first = i;

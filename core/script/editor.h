@@ -61,6 +61,7 @@ const pp_piece *pp_deepest_piece(const pp_editor *editor);
 /* False, after a PP_ERROR message, unless some statement is in all of LOOPS.  */
 bool pp_require_nested(pp_editor *editor, const pp_step *step, pp_selection loops);
 
+bool pp_is_within(const pp_statement *statement, const pp_loop *loop);
 /* The pieces in LOOP, or all if it is NULL, with those that are fused with them.  */
 pp_span pp_span_of(const pp_schedule *schedule, const pp_loop *loop);
 /* For each statement of SPAN, in source order, one of its pieces cut down to the span's loops.  */

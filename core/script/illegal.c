@@ -1,8 +1,6 @@
 /* Explains an illegal script: the step at fault, a counterexample, and a way out.  */
 #include "script/script.h"
 
-#include "schedule/counterexample.h"
-
 /* The command from which on the schedule violates PAIR.  Sets ACTION to what it does.  */
 static int find_culprit(const pp_trial *trial, pp_dependence *pair, const char **action)
 {
@@ -41,19 +39,20 @@ static void say_example(pp_context *ctx, pp_location pragma, const pp_counterexa
     pp_say(ctx, PP_NOTE, pragma, "that happens with %s", example->sizes);
 }
 
-void pp_say_illegal(const pp_trial *trial)
+const pp_counterexample *pp_say_illegal(const pp_trial *trial)
 {
   pp_context *ctx = trial->editor.ctx;
   const pp_schedule *schedule = trial->editor.schedule;
   pp_renew_budget(ctx, trial->editor.options);
-  pp_counterexample example =
-      pp_find_counterexample(ctx, schedule, trial->editor.dependences, trial->violation);
+  pp_counterexample *example = PP_NEW(ctx, pp_counterexample);
+  *example = pp_find_counterexample(ctx, schedule, trial->editor.dependences, trial->violation);
   if (pp_failed(ctx)) {
     pp_renew_budget(ctx, trial->editor.options);
-    example = pp_find_counterexample(ctx, schedule, NULL, trial->violation);
+    *example = pp_find_counterexample(ctx, schedule, NULL, trial->violation);
   }
-  bool has_example = !pp_failed(ctx);
-  pp_dependence pair = has_example ? example.dependence : *trial->violation.dependence;
+  if (pp_failed(ctx))
+    example = NULL;
+  pp_dependence pair = example ? example->dependence : *trial->violation.dependence;
 
   pp_renew_budget(ctx, trial->editor.options);
   const char *action;
@@ -61,12 +60,13 @@ void pp_say_illegal(const pp_trial *trial)
   pp_location pragma = trial->script.at[culprit].step.pragma->location;
   pp_say(ctx, PP_ILLEGAL, pragma, "cannot %s: it would violate %s", action,
          pp_describe_dependence(ctx, &pair));
-  if (has_example)
-    say_example(ctx, pragma, &example);
+  if (example)
+    say_example(ctx, pragma, example);
 
   pp_renew_budget(ctx, trial->editor.options);
   const char *nearest = pp_nearest_legal(trial, culprit);
   if (nearest)
     pp_say(ctx, PP_NOTE, pragma, "this would be legal: #pragma poly %s", nearest);
   pp_renew_budget(ctx, trial->editor.options);
+  return example;
 }

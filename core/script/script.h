@@ -2,7 +2,7 @@
 #ifndef PP_SCRIPT_SCRIPT_H
 #define PP_SCRIPT_SCRIPT_H
 
-#include "schedule/legality.h"
+#include "schedule/counterexample.h"
 #include "script/editor.h"
 
 typedef struct {
@@ -39,8 +39,9 @@ bool pp_apply_script(pp_trial *trial, int n_commands);
 /* Applies the script in the first embedding that is legal.  If none is, the result is the first. */
 void pp_try_script(pp_trial *trial);
 
-/* Says that TRIAL is illegal, why, and what would be legal.  */
-void pp_say_illegal(const pp_trial *trial);
+/* Says that TRIAL is illegal, why, and what would be legal.  Returns the counterexample, or NULL
+   if the budget was too small to find one.  */
+const pp_counterexample *pp_say_illegal(const pp_trial *trial);
 /* A legal pragma that is close to the one which holds the illegal command CULPRIT, or NULL.  */
 const char *pp_nearest_legal(const pp_trial *trial, int culprit);
 
