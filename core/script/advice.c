@@ -1,49 +1,75 @@
 /* The search for a legal request near an illegal one.  Each candidate is pragma text that replaces
-   the step at fault, and goes through the parser and the legality check like the user's own.  */
+   the step at fault, perhaps with shifts of other loops, and goes through the parser and the
+   legality check like the user's own.  */
 #include "script/script.h"
 
-enum { MAX_SKEW = 4, MAX_SHIFT = 8, MAX_SKEWED_LOOPS = 4 };
+enum { MAX_SKEW = 4, MAX_SHIFT = 8, MAX_SKEWED_LOOPS = 4, MAX_REPAIRS = 3 };
+
+typedef PP_LIST(const pp_loop *) loop_list;
 
 typedef struct {
   pp_context *ctx;
   const pp_trial *trial;
   int culprit;
-  const pp_step *step;
-  pp_word_list selected; /* the loops that the step acts on */
-  pp_word_list loops;    /* those of the deepest statement before the step, outermost first */
-  const char *found;
+  pp_command command;    /* the culprit */
+  pp_word_list selected; /* the loops that it acts on */
+  pp_word_list loops;    /* those of the deepest statement before it, outermost first */
+  pp_script shifts;      /* that go with the next candidate */
+  pp_script found;       /* empty until the search has ended */
 } search;
+
+/* Appends the steps of TEXT, as those of the pragma at LOCATION before LOOP.  */
+static bool add_steps(const search *s, pp_script *script, const char *text, pp_location location,
+                      const pp_loop *loop)
+{
+  pp_pragma *pragma = PP_NEW(s->ctx, pp_pragma);
+  *pragma = *s->command.step.pragma;
+  pragma->text = text;
+  pragma->location = location;
+  pp_step_list steps = {0};
+  if (!pp_parse_pragma(s->ctx, s->trial->editor.options, pragma, &steps))
+    return false;
+  PP_EACH (step, steps)
+    PP_PUSH(s->ctx, *script, (pp_command){step, loop, .is_advised = true});
+  return true;
+}
+
+/* TRIAL with SCRIPT in place of its own, tried in silence.  */
+static pp_trial tried(const pp_trial *trial, pp_script script)
+{
+  pp_trial other = *trial;
+  int n_messages = trial->editor.ctx->messages.n;
+  other.script = script;
+  pp_try_script(&other);
+  trial->editor.ctx->messages.n = n_messages;
+  return other;
+}
 
 /* Whether the script is legal with TEXT in the culprit's place.  If so the search has ended.  */
 static bool works(search *s, const char *text)
 {
-  if (s->found || pp_failed(s->ctx))
-    return s->found;
-  pp_pragma pragma = *s->step->pragma;
-  pragma.text = text;
-  pp_step_list steps = {0};
-  pp_trial trial = *s->trial;
-  trial.script = (pp_script){0};
+  if (s->found.n > 0 || pp_failed(s->ctx))
+    return s->found.n > 0;
+  pp_script script = {0}, shifts = s->shifts;
   int n_messages = s->ctx->messages.n;
-  if (pp_parse_pragma(s->ctx, trial.editor.options, &pragma, &steps)) {
-    PP_EACH (command, s->trial->script) {
-      if (command_index != s->culprit)
-        PP_PUSH(s->ctx, trial.script, command);
-      else
-        PP_EACH (step, steps)
-          PP_PUSH(s->ctx, trial.script, (pp_command){step, command.loop});
-    }
-    pp_try_script(&trial);
+  bool is_sound = true;
+  PP_EACH (command, s->trial->script) {
+    for (; command.loop == s->command.loop && shifts.n > 0; shifts.n--)
+      PP_PUSH(s->ctx, script, *shifts.at++);
+    if (command_index == s->culprit)
+      is_sound = add_steps(s, &script, text, command.step.pragma->location, command.loop);
+    else
+      PP_PUSH(s->ctx, script, command);
   }
   s->ctx->messages.n = n_messages;
-  if (trial.verdict == PP_VERDICT_LEGAL)
-    s->found = text;
-  return s->found;
+  if (is_sound && tried(s->trial, script).verdict == PP_VERDICT_LEGAL)
+    s->found = script;
+  return s->found.n > 0;
 }
 
 static bool works_after(search *s, const char *preparation)
 {
-  return works(s, pp_format(s->ctx, "%s %s", preparation, s->step->text));
+  return works(s, pp_format(s->ctx, "%s %s", preparation, s->command.step.text));
 }
 
 static void try_reductions(search *s)
@@ -52,21 +78,11 @@ static void try_reductions(search *s)
   PP_EACH (dependence, *s->trial->editor.dependences)
     if (dependence.in_reduction &&
         !pp_dependence_is_relaxed(s->trial->editor.schedule, &dependence))
-      pp_add_word(s->ctx, &steps,
-                  pp_format(s->ctx, "reduction(%s:%s)",
-                            pp_reduction_symbol(dependence.source->statement->reduction),
-                            dependence.source->array->name));
+      pp_add_word(s->ctx, &steps, pp_reduction_step(s->ctx, dependence.source->statement));
   PP_EACH (step, steps)
     works_after(s, step);
   if (steps.n > 1)
     works_after(s, pp_join(s->ctx, steps, " "));
-}
-
-static void try_shifts(search *s)
-{
-  for (int amount = 1; amount <= MAX_SHIFT; amount++)
-    works_after(s, pp_format(s->ctx, "shift(%d)", -amount));
-  works_after(s, "reverse");
 }
 
 static const char *skew(search *s, const char *inner, const char *outer, int factor)
@@ -84,6 +100,64 @@ static const char *skews(search *s, pp_word_list loops, int factor, bool by_all)
   return pp_join(s->ctx, steps, " ");
 }
 
+/* The loops that stand side by side under the pragma: those that it fuses, or else those directly
+   in its loop.  */
+static loop_list side_by_side(const search *s)
+{
+  int n_fused = 1;
+  PP_EACH (command, s->trial->script)
+    n_fused += command.loop == s->command.loop ? pp_loops_joined(&command.step) : 0;
+  const pp_loop *own = s->command.loop, *parent = n_fused > 1 && own ? own->parent : own;
+  loop_list loops = {0};
+  PP_EACH (loop, s->trial->region->loops)
+    if (loop->parent == parent && (n_fused == 1 || loop == own || (loops.n && loops.n < n_fused)))
+      PP_PUSH(s->ctx, loops, loop);
+  return loops;
+}
+
+/* Makes each of SIBLINGS trail the one before it by AMOUNT, in its DEPTH outermost loops.  */
+static void stagger(search *s, loop_list siblings, int depth, int amount)
+{
+  s->shifts = (pp_script){0};
+  for (int i = siblings.n - 1; i > 0; i--) {
+    const pp_loop *outer = siblings.at[i];
+    pp_word_list steps = {0};
+    PP_EACH (statement, s->trial->region->statements)
+      for (int d = outer->depth;
+           pp_is_within(statement, outer) && d < statement->depth && d < outer->depth + depth; d++)
+        pp_add_word(s->ctx, &steps,
+                    pp_format(s->ctx, "shift(%s, %d)", statement->loops[d]->name, i * amount));
+    int n_messages = s->ctx->messages.n;
+    add_steps(s, &s->shifts, pp_join(s->ctx, steps, " "), outer->location, outer);
+    s->ctx->messages.n = n_messages;
+  }
+}
+
+static void try_shifts(search *s)
+{
+  loop_list siblings = side_by_side(s);
+  int n_joined = pp_loops_joined(&s->command.step);
+  for (int amount = 1; n_joined > 0 && amount <= MAX_SHIFT; amount++)
+    works_after(s, pp_format(s->ctx, "shift(%d)", -amount));
+  for (int amount = 1; n_joined != 1 && siblings.n > 1 && amount <= MAX_SHIFT; amount++) {
+    stagger(s, siblings, n_joined ? 1 : s->loops.n, amount);
+    works(s, s->command.step.text);
+  }
+  s->shifts.n = 0;
+  works_after(s, "reverse");
+}
+
+/* A time loop over several sweeps, as in Jacobi's method: each sweep trails the one before.  */
+static void try_staggered_skews(search *s, pp_word_list loops)
+{
+  loop_list sweeps = side_by_side(s);
+  for (int amount = 1; sweeps.n > 1 && loops.n > 1 && amount <= MAX_SKEW; amount++) {
+    stagger(s, sweeps, loops.n - 1, amount);
+    works_after(s, skews(s, loops, sweeps.n * amount, false));
+  }
+  s->shifts.n = 0;
+}
+
 static void try_skews(search *s, pp_word_list among)
 {
   pp_word_list loops = {0};
@@ -97,6 +171,7 @@ static void try_skews(search *s, pp_word_list among)
     if (loops.n > 2 && !works_after(s, skews(s, loops, factor, false)))
       works_after(s, skews(s, loops, factor, true));
   }
+  try_staggered_skews(s, loops);
   for (int inner = 1; inner < loops.n; inner++)
     works_after(s, pp_format(s->ctx, "reverse(%s)", loops.at[inner]));
 }
@@ -105,7 +180,7 @@ static void try_other_loops(search *s)
 {
   PP_EACH (loop, s->loops)
     if (!pp_has_word(s->selected, loop))
-      works(s, pp_format(s->ctx, "%s(%s)", s->step->kind->name, loop));
+      works(s, pp_format(s->ctx, "%s(%s)", s->command.step.kind->name, loop));
 }
 
 static void try_wavefronts(search *s)
@@ -118,9 +193,10 @@ static void try_wavefronts(search *s)
 
 static void try_all(search *s)
 {
-  const pp_step *step = s->step;
+  const pp_step *step = &s->command.step;
+  const pp_violation *violation = &s->trial->violation;
   bool is_parallel = pp_step_is(step, "parallel");
-  if (s->trial->violation.dependence->in_reduction)
+  if (violation->dependence->in_reduction)
     try_reductions(s);
   if (pp_step_is(step, "fuse"))
     try_shifts(s);
@@ -129,36 +205,111 @@ static void try_all(search *s)
     try_skews(s, s->selected);
   else if (pp_step_is(step, "jam") || pp_step_is(step, "pipeline"))
     try_skews(s, s->loops);
-  if (is_parallel && s->trial->violation.axis && s->trial->violation.axis->is_tile)
-    works(s, "wavefront");
-  if (is_parallel || pp_step_is(step, "simd"))
+  if (is_parallel || pp_step_is(step, "simd")) {
+    /* Threads on a loop within the tiles would gain little.  */
+    if (is_parallel && violation->axis && violation->axis->is_tile)
+      works(s, "wavefront");
     try_other_loops(s);
+  }
   if (is_parallel)
     try_wavefronts(s);
   if (s->selected.n > 0)
     works_after(s, pp_format(s->ctx, "distribute(%s)", s->selected.at[0]));
 }
 
-const char *pp_nearest_legal(const pp_trial *trial, int culprit)
+/* A legal script that differs from TRIAL's in its command CULPRIT; empty if none is found.  */
+static pp_script replace_culprit(const pp_trial *trial, int culprit)
 {
-  search s = {trial->editor.ctx, trial, culprit, &trial->script.at[culprit].step, .found = NULL};
+  search s = {trial->editor.ctx, trial, culprit, trial->script.at[culprit], .found = {0}};
   pp_trial replay = *trial;
   if (!pp_apply_script(&replay, culprit + 1))
-    return NULL;
+    return s.found;
   s.selected = replay.editor.selected;
   if (!pp_apply_script(&replay, culprit))
-    return NULL;
-  if (culprit == 0 || replay.editor.loop != trial->script.at[culprit].loop)
-    replay.editor.span = pp_span_of(replay.editor.schedule, trial->script.at[culprit].loop);
+    return s.found;
+  if (culprit == 0 || replay.editor.loop != s.command.loop)
+    replay.editor.span = pp_span_of(replay.editor.schedule, s.command.loop);
   const pp_piece *deepest = pp_deepest_piece(&replay.editor);
   for (int d = replay.editor.span.depth; d < deepest->depth; d++)
     pp_add_word(s.ctx, &s.loops, deepest->levels[d].axis->name);
   try_all(&s);
-  if (!s.found)
-    return NULL;
+  return s.found;
+}
+
+/* The first N commands of SCRIPT, and the later ones that only permit something.  */
+static pp_script beginning(pp_context *ctx, pp_script script, int n)
+{
+  pp_script result = {0};
+  PP_EACH (command, script)
+    if (command_index < n || command.step.kind->traits & PP_STEP_PERMITS)
+      PP_PUSH(ctx, result, command);
+  return result;
+}
+
+/* Repairs the illegal commands one by one, each as if it were the last: `tile parallel` on a
+   stencil first gets its skew, and then its wavefront.  */
+static pp_script repair_in_turn(const pp_trial *trial)
+{
+  pp_context *ctx = trial->editor.ctx;
+  pp_script script = trial->script;
+  for (int n = 1, n_repairs = 0; n <= script.n; n++) {
+    pp_trial part = tried(trial, beginning(ctx, script, n));
+    if (part.verdict == PP_VERDICT_LEGAL)
+      continue;
+    bool is_repeat = n_repairs == 0 && part.script.n == script.n;
+    if (part.verdict != PP_VERDICT_ILLEGAL || is_repeat || n_repairs++ == MAX_REPAIRS)
+      return (pp_script){0};
+    pp_script repaired = replace_culprit(&part, n - 1);
+    if (repaired.n == 0)
+      return repaired;
+    repaired.n -= part.script.n - n;
+    int n_done = repaired.n;
+    for (int i = n; i < script.n; i++)
+      PP_PUSH(ctx, repaired, script.at[i]);
+    script = repaired;
+    n = n_done;
+  }
+  return script;
+}
+
+/* The steps of SCRIPT in the pragma at LOCATION, or NULL if they are the user's own.  */
+static const char *advised_line(pp_context *ctx, pp_script script, pp_location location)
+{
   pp_word_list line = {0};
-  PP_EACH (command, trial->script)
-    if (command.step.pragma == s.step->pragma)
-      PP_PUSH(s.ctx, line, command_index == culprit ? s.found : command.step.text);
-  return pp_join(s.ctx, line, " ");
+  bool is_advised = false;
+  PP_EACH (command, script)
+    if (command.step.pragma->location == location) {
+      PP_PUSH(ctx, line, command.step.text);
+      is_advised |= command.is_advised;
+    }
+  return is_advised ? pp_join(ctx, line, " ") : NULL;
+}
+
+static bool has_pragma_at(pp_script script, int n_commands, pp_location location)
+{
+  for (int i = 0; i < n_commands; i++)
+    if (script.at[i].step.pragma->location == location)
+      return true;
+  return false;
+}
+
+void pp_say_nearest_legal(const pp_trial *trial, int culprit)
+{
+  pp_context *ctx = trial->editor.ctx;
+  pp_script script = replace_culprit(trial, culprit);
+  if (script.n == 0 && !pp_failed(ctx))
+    script = repair_in_turn(trial);
+  bool is_first = true;
+  for (int i = script.n - 1; i >= 0; i--) {
+    pp_location location = script.at[i].step.pragma->location;
+    const char *line = advised_line(ctx, script, location);
+    if (!line || has_pragma_at(script, i, location))
+      continue;
+    const char *lead = is_first ? "this would be legal"
+                       : has_pragma_at(trial->script, trial->script.n, location)
+                           ? "together with this here"
+                           : "together with this before this loop";
+    pp_say(ctx, PP_NOTE, location, "%s: #pragma poly %s", lead, line);
+    is_first = false;
+  }
 }

@@ -115,7 +115,7 @@ bool pp_verify_pack(pp_editor *editor, const pp_step *step)
   return true;
 }
 
-const char *pp_reduction_symbol(pp_op op)
+static const char *reduction_symbol(pp_op op)
 {
   switch (op) {
   case PP_MUL:
@@ -137,9 +137,15 @@ const char *pp_reduction_symbol(pp_op op)
   }
 }
 
+const char *pp_reduction_step(pp_context *ctx, const pp_statement *reducing)
+{
+  return pp_format(ctx, "reduction(%s:%s)", reduction_symbol(reducing->reduction),
+                   reducing->target->array->name);
+}
+
 static bool has_operator(const pp_statement *statement, const char *symbol)
 {
-  const char *own = pp_reduction_symbol(statement->reduction);
+  const char *own = reduction_symbol(statement->reduction);
   /* "&&" and "||" start like their bitwise forms, and OpenMP spells a sum "-" too.  */
   return strncmp(own, symbol, strlen(own)) == 0 || (*own == '+' && *symbol == '-');
 }
@@ -168,7 +174,7 @@ static bool permit_reduction(pp_editor *editor, const pp_step *step, const char 
                            "variables that the nest writes", known);
   if (other->accumulator)
     return pp_mistake(ctx, step->pragma, "'%s' is reduced with '%s', not with '%s'", name,
-                      pp_reduction_symbol(other->reduction), step->symbol);
+                      reduction_symbol(other->reduction), step->symbol);
   pp_say(ctx, PP_ERROR, step->pragma->location, "'%s' is not a reduction with '%s'", name,
          step->symbol);
   pp_say(ctx, PP_NOTE, other->location, "this does not combine its old value with another");

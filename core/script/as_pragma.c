@@ -215,9 +215,7 @@ const char *pp_schedule_as_pragma(pp_context *ctx, const pp_schedule *schedule, 
     const pp_statement *statement = piece.statement;
     if (statement->accumulator && statement->target->type.kind == PP_FLOAT &&
         schedule->reorderable[statement->target->array->index])
-      pp_add_word(ctx, &steps,
-                  pp_format(ctx, "reduction(%s:%s)", pp_reduction_symbol(statement->reduction),
-                            statement->target->array->name));
+      pp_add_word(ctx, &steps, pp_reduction_step(ctx, statement));
   }
   PP_PUSH(ctx, steps, pp_format(ctx, "schedule(\"{ %s }\")", pp_join(ctx, p.clauses, "; ")));
   PP_EACH (marks, p.marks)

@@ -88,7 +88,7 @@ bool pp_subscripts_vary(const pp_access *access, int first, int end, const pp_le
 
 /* How a pragma spells these.  */
 const char *pp_run_name(pp_run run);
-const char *pp_reduction_symbol(pp_op op);
+const char *pp_reduction_step(pp_context *ctx, const pp_statement *reducing);
 
 /* Runs LOOP on threads.  False after a PP_ERROR message.  */
 bool pp_mark_threads(pp_editor *editor, const pp_step *step, pp_selector loop);

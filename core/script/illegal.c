@@ -64,9 +64,7 @@ const pp_counterexample *pp_say_illegal(const pp_trial *trial)
     say_example(ctx, pragma, example);
 
   pp_renew_budget(ctx, trial->editor.options);
-  const char *nearest = pp_nearest_legal(trial, culprit);
-  if (nearest)
-    pp_say(ctx, PP_NOTE, pragma, "this would be legal: #pragma poly %s", nearest);
+  pp_say_nearest_legal(trial, culprit);
   pp_renew_budget(ctx, trial->editor.options);
   return example;
 }

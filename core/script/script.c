@@ -19,7 +19,7 @@ static bool add_commands(pp_context *ctx, const pp_options *options, pp_pragma_l
     if (!pp_parse_pragma(ctx, options, &pragmas.at[i], &steps))
       return false;
   PP_EACH (step, steps)
-    PP_PUSH(ctx, *script, (pp_command){step, loop});
+    PP_PUSH(ctx, *script, (pp_command){step, loop, .is_advised = false});
   return true;
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
   pp_step step;
   const pp_loop *loop; /* that it stands before; NULL for the whole nest */
+  bool is_advised;     /* it is part of a suggestion, and not the user's */
 } pp_command;
 
 typedef PP_LIST(pp_command) pp_script;
@@ -42,8 +43,9 @@ void pp_try_script(pp_trial *trial);
 /* Says that TRIAL is illegal, why, and what would be legal.  Returns the counterexample, or NULL
    if the budget was too small to find one.  */
 const pp_counterexample *pp_say_illegal(const pp_trial *trial);
-/* A legal pragma that is close to the one which holds the illegal command CULPRIT, or NULL.  */
-const char *pp_nearest_legal(const pp_trial *trial, int culprit);
+/* Adds notes with a legal request near TRIAL's, whose command CULPRIT is at fault, if it finds one.
+ */
+void pp_say_nearest_legal(const pp_trial *trial, int culprit);
 
 /* The steps that give SCHEDULE, for a pragma before the outermost LOOP, or if that is NULL before
    a block around the whole region.  */
