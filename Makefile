@@ -140,22 +140,23 @@ fuzz-parser-%:
 	cd $(BUILD)/libfuzzer && ./$* -max_total_time=$(SECONDS_EACH) -timeout=10 -verbosity=0 \
 	  -print_final_stats=1 -dict=$(CURDIR)/testsuite/fuzz/parsers/$*.dict $*.corpus
 
-FORMATTED = $(shell find core plugin testsuite examples -name '*.[ch]' -o -name '*.cc')
-SCRIPTS = .ci/run $(shell grep -rlE '^.!/bin/(ba)?sh|^. shellcheck shell' testsuite examples) \
+LINTED = $(shell find plugin core testsuite examples -name '*.[ch]' -o -name '*.cc')
+SCRIPTS = .ci/run $(shell grep -rlE '^.!/bin/(ba)?sh' testsuite examples) \
   $(wildcard testsuite/*/*.sh)
-TIDIED = $(PLUGIN_SOURCES) $(CORE_SOURCES) $(CORE_TEST_SOURCES) $(FUZZER_SOURCES) \
-  $(wildcard testsuite/fuzz/*/*.c)
-lint: $(TIDIED:=.tidy) ## run clang-tidy, clang-format and shellcheck
-	@clang-format --dry-run --Werror $(FORMATTED)
+lint: $(addsuffix .tidy,$(filter-out %.h,$(LINTED))) ## run clang-tidy, clang-format and shellcheck
+	@clang-format --dry-run --Werror $(LINTED)
 	@shellcheck --shell=bash --exclude=SC1091 $(sort $(SCRIPTS))
 
-%.c.tidy: FORCE
-	@clang-tidy --quiet $*.c -- $(CORE_FLAGS) -fno-caret-diagnostics
-%.cc.tidy: FORCE
-	@clang-tidy --quiet $*.cc -- $(PLUGIN_FLAGS) -fno-caret-diagnostics
+TIDY_FLAGS = -Icore -Iexamples/kernels -D_GNU_SOURCE -w
+core/%.tidy: TIDY_FLAGS = $(CORE_FLAGS)
+plugin/%.tidy: TIDY_FLAGS = $(PLUGIN_FLAGS)
+testsuite/%.cc.tidy: TIDY_FLAGS += -std=gnu++20
+examples/mpi/%.tidy: TIDY_FLAGS += $(shell pkg-config --cflags mpich)
+%.tidy: FORCE
+	@clang-tidy --quiet $* -- $(TIDY_FLAGS) -fno-caret-diagnostics
 
 format: ## rewrite the sources with clang-format
-	@clang-format -i $(FORMATTED)
+	@clang-format -i $(LINTED)
 
 # ---- Installing
 

@@ -353,6 +353,38 @@ static const sketch textbook[] = {
     {"@t,0,q{@i,0,n{B[i] = # * (A[(i+1)%n] + A[(i+n-1)%n]);} @i,0,n{A[i] = B[i];}}", UNSIGNED},
     {"@i,0,n{@j,0,i+1{@k,0,m{C[i*(i+1)/2+j] += A[i,k] * A[j,k];}}}", UNSIGNED},
     {"@i,0,n{@j,i+1,n{w = 0; @k,0,m{w += A[i,k] * A[j,k];} H[r++] = w;}}", UNSIGNED},
+    {"@i,0,n{@j,0,m{slots(T); w = 0; @k,0,4{slot(k) = A[k,i+offset(k),j+offset(3-k)]; w += "
+     "slot(k);}"
+     "@k,0,4{B[k,i,j] = slot(k) + # * (w - slot(3-k));}}}",
+     UNSIGNED},
+    {"@i,0,n{w = 0; z = 0; @j,0,n{T d = A[j,0] - A[i,0]; T f = A[j,1] / ROOT(d * d + #);"
+     "w += f * d; z += f;} A[i,2] += # * w; A[i,3] -= z;} @i,0,n{A[i,0] += # * A[i,2];}",
+     REAL},
+    {"@i,0,m{@j,q,n{w = 0; @k,0,q{w += B[k] * A[i,j-k];} C[i,j] = w;}}", UNSIGNED},
+    {"@i,0,n{w = A[i,0]; @j,1,m{if (DATA(A[i,j] > w)){w = A[i,j];}} z = 0;"
+     "@j,0,m{B[i,j] = SINE(A[i,j] - w); z += B[i,j];} @j,0,m{B[i,j] /= z;}}",
+     REAL},
+    {"@i,0,n{w = 0; z = 0; @j,0,m{w += A[i,j];} w /= m + 1; @j,0,m{z += (A[i,j] - w) * (A[i,j] - "
+     "w);}"
+     "@j,0,m{B[i,j] = (A[i,j] - w) / ROOT(z + #) * C[j];} D[i] = z;}",
+     REAL},
+    {"@i,0,n{@j,0,m{w = 0; @k,0,q{if (i + k >= q / 2 && i + k < n + q / 2){"
+     "w += A[i+k-q/2,j] * B[k,j];}} C[i,j] = MIN(w, #);}}",
+     UNSIGNED},
+    {"@i,0,n{D[0] = A[i,0]; @j,1,m{w = 1 / (3 + A[i,j] * D[j-1]); D[j] = B[i,j] * w;"
+     "C[i,j] = (C[i,j] - C[i,j-1]) * w;} @-j,1,m{C[i,j-1] -= D[j-1] * C[i,j];}}",
+     REAL},
+    {"@i,0,n{@j,0,m{w = 0; z = 0; @k,0,p{w += A[i,k,0] * B[k,j,0] - A[i,k,1] * B[k,j,1];"
+     "z += A[i,k,0] * B[k,j,1] + A[i,k,1] * B[k,j,0];} C[i,2*j] = w; C[i,2*j+1] = z;}}",
+     UNSIGNED},
+    {"@i,0,n{z = 999; y = 0; @j,0,m{w = 0; @k,0,p{w += (A[i,k] - B[j,k]) * (A[i,k] - B[j,k]);}"
+     "if (DATA(w < z)){z = w; y = j;}} C[i] = y; D[i] = z;}",
+     UNSIGNED},
+    {"@i,0,n{@j,0,m+1{D[j] = A[i] * B[j];} @-k,0,m{@j,0,k+1{D[j] = MAX(# * D[j+1] + D[j], A[i]);}}"
+     "C[i] = D[0];}",
+     UNSIGNED},
+    {"@t,1,q{@i,0,n{w = 0; @j,0,n{w = MAX(w, A[t-1,j] + B[j,i]);} A[t,i] = w + C[i,I[t]];}}",
+     UNSIGNED},
 };
 
 /* Half the time, moves a subscript or a bound by one: a near miss of a known shape.  */

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
   program program;
-  const char *at; /* in the sketch */
+  const char *sketch, *at;
   const char *number_type, *counter_type, *size_type;
   bool counters_are_outside, is_automatic;
   int size_of_counter[128]; /* 1 + the size that bounds it, or 0 */
@@ -305,7 +305,10 @@ static const char macros[] =
     "#define ROOT(x) ((__typeof__(x))REAL_CALL(sqrt, x))\n"
     "#define ABS(x) ((__typeof__(x))REAL_CALL(fabs, x))\n"
     "#define SINE(x) __builtin_sin(x)\n"
-    "#define FMAX(a, b) __builtin_fmax(a, b)\n";
+    "#define FMAX(a, b) __builtin_fmax(a, b)\n"
+    "#define slots(T) T cells[4]\n"
+    "#define slot(k) cells[k]\n"
+    "#define offset(k) offsets[k]\n";
 
 static const char *row_length(const array_info *array, char name, int d)
 {
@@ -361,8 +364,18 @@ static const char *add_locals(const speller *s, const char **locals)
     if (chance(40))
       stores = text("%s  result[%d] = %c;\n", stores, n_stored++, *name);
   }
+  if (strstr(s->sketch, "offset"))
+    *locals = text("%s  static const int offsets[4] = {1, 0, 2, 1};\n", *locals);
   *locals = text("%s  %s r = 0;\n", *locals, WORD("int", "long", "unsigned long"));
   return text("%s  result[%d] = r;\n", stores, n_stored);
+}
+
+/* Makes NEST read two of its sizes from memory.  */
+static const char *with_sizes_in_memory(const speller *s, const char *nest)
+{
+  return text("  static struct { %s rows, columns; } shape;\n  shape.rows = n, shape.columns = m;\n"
+              "#define n shape.rows\n#define m shape.columns\n%s#undef n\n#undef m\n",
+              s->size_type, nest);
 }
 
 static const char *compiler_flags(bool is_valid_cxx, bool is_whole_file)
@@ -415,6 +428,7 @@ static void print_probe(FILE *file, const speller *s, const char *body, const ch
 static speller choose_types(long seed, sketch sketch)
 {
   speller s = {.program = {seed, sketch.numbers, chance(85), strstr(sketch.text, "SWAP") != NULL},
+               .sketch = sketch.text,
                .at = sketch.text};
   s.number_type = sketch.numbers == REAL       ? WORD("double", "double", "float")
                   : sketch.numbers == UNSIGNED ? WORD("unsigned", "unsigned", "unsigned long")
@@ -437,6 +451,8 @@ void spell(long seed, sketch sketch, FILE *kernel, FILE *probe)
     nest.kernel =
         text(chance(80) ? "#pragma poly auto\n  {\n%s  }\n" : "#pragma scop\n%s#pragma endscop\n",
              nest.kernel);
+  if (chance(12))
+    nest.kernel = with_sizes_in_memory(&s, nest.kernel);
 
   signature head = {text("double *result, %s alpha", s.number_type),
                     text("a->result, %s", sketch.numbers == REAL ? "0.3" : "3"), "", true};

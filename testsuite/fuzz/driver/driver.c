@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +44,9 @@ typedef struct {
 } world;
 
 uint64_t random_state;
+
+/* GCC's omp.h is closed to clang-tidy.  */
+void omp_set_num_threads(int count);
 
 /* ---- Probing */
 
