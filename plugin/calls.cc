@@ -4,6 +4,8 @@
 #include <calls.h>
 #include <langhooks.h>
 
+#include "types.h"
+
 namespace
 {
 
@@ -68,6 +70,38 @@ bool is_constant(const gcall *call)
   return is_const || is_math_function(call);
 }
 
+/* The number that ADDRESS points to, as far as the types of its definitions tell; or NULL.  */
+tree pointee(tree address)
+{
+  tree type = TREE_TYPE(TREE_TYPE(address));
+  while (TREE_CODE(type) == ARRAY_TYPE || TREE_CODE(type) == COMPLEX_TYPE)
+    type = TREE_TYPE(type);
+  if (TREE_CODE(type) == INTEGER_TYPE || (SCALAR_FLOAT_TYPE_P(type) && !lift_type(type).host))
+    return TYPE_MAIN_VARIANT(type);
+  gimple *definition = TREE_CODE(address) == SSA_NAME ? SSA_NAME_DEF_STMT(address) : nullptr;
+  if (!definition || !is_gimple_assign(definition) || gimple_assign_load_p(definition))
+    return NULL_TREE;
+  tree base = gimple_assign_rhs1(definition);
+  return POINTER_TYPE_P(TREE_TYPE(base)) ? pointee(base) : NULL_TREE;
+}
+
+/* How many of the low bits of VALUE are surely zero.  */
+unsigned trailing_zeros(tree value, int depth)
+{
+  gimple *definition = TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
+  if (!definition || !is_gimple_assign(definition) || depth == 0)
+    return tree_ctz(value);
+  tree first = gimple_assign_rhs1(definition);
+  if (gimple_assign_rhs_code(definition) == MULT_EXPR)
+    return trailing_zeros(first, depth - 1) +
+           trailing_zeros(gimple_assign_rhs2(definition), depth - 1);
+  if (gimple_assign_rhs_code(definition) == PLUS_EXPR)
+    return std::min(trailing_zeros(first, depth - 1),
+                    trailing_zeros(gimple_assign_rhs2(definition), depth - 1));
+  bool converts = CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(definition));
+  return converts && INTEGRAL_TYPE_P(TREE_TYPE(first)) ? trailing_zeros(first, depth - 1) : 0;
+}
+
 bool is_atomic(const char *name)
 {
   return strstr(name, "__atomic_") || strstr(name, "__sync_") || strstr(name, "GOMP_atomic");
@@ -81,6 +115,21 @@ built_in_function builtin_code(const gcall *call)
                                                       : BUILT_IN_NONE;
 }
 
+tree block_element(const gcall *call)
+{
+  enum { depth_limit = 4, widest = 8 };
+  built_in_function code = builtin_code(call);
+  bool clears = code == BUILT_IN_MEMSET && integer_zerop(gimple_call_arg(call, 1));
+  if ((!clears && code != BUILT_IN_MEMCPY) || gimple_call_lhs(call))
+    return NULL_TREE;
+  tree type = pointee(gimple_call_arg(call, 0));
+  int size = type ? (int)int_size_in_bytes(type) : 0;
+  bool is_whole =
+      size > 0 && size <= widest && lift_type(type).bits == size * BITS_PER_UNIT &&
+      trailing_zeros(gimple_call_arg(call, 2), depth_limit) >= (unsigned)exact_log2(size);
+  return is_whole ? type : NULL_TREE;
+}
+
 call_kind classify_call(const gcall *call)
 {
   if (gimple_call_builtin_p(call, BUILT_IN_PREFETCH))
@@ -90,6 +139,8 @@ call_kind classify_call(const gcall *call)
       gimple_call_builtin_p(call, BUILT_IN_ASSUME_ALIGNED) ||
       gimple_call_internal_p(call, IFN_BUILTIN_EXPECT))
     return call_kind::identity;
+  if (block_element(call))
+    return call_kind::block;
   return is_constant(call) ? call_kind::constant : call_kind::other;
 }
 

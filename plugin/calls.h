@@ -8,12 +8,15 @@ enum class call_kind {
   hint,     /* can be left out */
   identity, /* returns its first argument */
   constant, /* its result depends on its arguments alone; it may set errno */
+  block,    /* memset or memcpy of whole elements, which is a loop */
   other
 };
 
 /* BUILT_IN_NONE unless CALL is a proper call of a standard builtin.  */
 built_in_function builtin_code(const gcall *call);
 call_kind classify_call(const gcall *call);
+/* The type of the elements that a call of kind `block` writes.  */
+tree block_element(const gcall *call);
 /* The pp_errno_codes that a constant call may set.  */
 int errno_codes(const gcall *call);
 const char *callee_name(const gcall *call);

@@ -73,7 +73,7 @@ std::vector<basic_block> lifter::sort_blocks(part &within)
   while (!pending.empty()) {
     basic_block block = pending.back();
     pending.pop_back();
-    if (bb_loop_header_p(block) && block->loop_father != within.owner)
+    if (is_header(block) && block->loop_father != within.owner)
       bodies[block->loop_father] = find_body(block->loop_father);
     if (ctx->refusal)
       return {};
@@ -164,8 +164,7 @@ void lifter::lift_joins(const part &within, basic_block block)
       if (arm == common)
         continue;
       pp_expr *taken = edge_condition(within, dominator(block), arriving);
-      result = taken->op == PP_NOT ? emit(PP_SELECT, arm->type, {taken->args[0], result, arm})
-                                   : emit(PP_SELECT, arm->type, {taken, arm, result});
+      result = selection(taken, arm, result);
     }
     define(gimple_phi_result(phi), result);
   }
@@ -183,7 +182,7 @@ void lifter::lift_part(part within, pp_instruction_list *following)
         is_start ? nullptr : both(conditions[dominator(block)].predicate, known.local);
     list = is_body ? following : within.list;
     predicate = is_body ? nullptr : known.predicate;
-    if (bb_loop_header_p(block) && block->loop_father != within.owner) {
+    if (is_header(block) && block->loop_father != within.owner) {
       pp_expr *entered = predicate;
       lift_loop(block->loop_father);
       list = within.list;
@@ -237,14 +236,21 @@ const char *lifter::counter_name(loop_p lifted, const pp_nest_loop *result)
   return name ? name : pp_format(ctx, "loop%d", LOCATION_LINE((location_t)result->location));
 }
 
-void lifter::lift_loop(loop_p lifted)
+pp_nest_loop *lifter::open_loop()
 {
   pp_nest_loop *result = PP_NEW(ctx, pp_nest_loop);
-  result->location = location = block_location(lifted->header, location);
-  result->pragmas = loop_pragmas[lifted];
+  result->location = location;
   PP_PUSH(
       ctx, *list,
       pp_instruction{PP_INSTRUCTION_LOOP, location, predicate, nullptr, nullptr, nullptr, result});
+  return result;
+}
+
+void lifter::lift_loop(loop_p lifted)
+{
+  location = block_location(lifted->header, location);
+  pp_nest_loop *result = open_loop();
+  result->pragmas = loop_pragmas[lifted];
   std::vector<gphi *> phis = value_phis(lifted->header);
   for (gphi *phi : phis) {
     tree name = gimple_phi_result(phi);

@@ -143,6 +143,12 @@ pp_expr *lifter::address(tree reference)
   return refuse("a bit-field shares its bytes with its neighbours; use a whole integer");
 }
 
+const char *lifter::array_name(tree reference)
+{
+  std::string name = spell(reference);
+  return name.empty() ? "memory" : keep(name);
+}
+
 /* The scalar of TYPE that lies OFFSET bytes into REFERENCE, as a PP_LOAD that is not listed.  */
 pp_expr *lifter::cell(tree reference, tree type, HOST_WIDE_INT offset)
 {
@@ -152,8 +158,7 @@ pp_expr *lifter::cell(tree reference, tree type, HOST_WIDE_INT offset)
       !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(reference))))
     return refuse("memory with its own byte order or address space cannot be modelled");
   pp_memory *memory = PP_NEW(ctx, pp_memory);
-  std::string name = spell(reference);
-  memory->name = name.empty() ? "memory" : keep(name);
+  memory->name = array_name(reference);
   memory->host = alias_type(reference);
   memory->alignment = (int)least_bit_hwi(get_object_alignment(reference) / BITS_PER_UNIT | offset |
                                          int_size_in_bytes(type));
@@ -165,23 +170,30 @@ pp_expr *lifter::cell(tree reference, tree type, HOST_WIDE_INT offset)
   return result;
 }
 
+pp_expr *lifter::emit_load(const pp_expr *place)
+{
+  pp_expr *loaded = emit(PP_LOAD, place->type, {place->args[0]});
+  loaded->memory = place->memory;
+  return loaded;
+}
+
+void lifter::emit_store(pp_expr *place, pp_expr *stored)
+{
+  PP_PUSH(
+      ctx, *list,
+      pp_instruction{PP_INSTRUCTION_STORE, location, predicate, stored, place, nullptr, nullptr});
+}
+
 pp_expr *lifter::load(tree reference, tree type, HOST_WIDE_INT offset)
 {
   pp_expr *place = cell(reference, type, offset);
-  if (ctx->refusal)
-    return place;
-  pp_expr *loaded = emit(PP_LOAD, place->type, {place->args[0]});
-  loaded->memory = place->memory;
-  return conversion(lift_type(type), loaded);
+  return ctx->refusal ? place : conversion(lift_type(type), emit_load(place));
 }
 
 void lifter::store(tree reference, tree type, HOST_WIDE_INT offset, pp_expr *stored)
 {
   pp_expr *place = cell(reference, type, offset);
-  stored = conversion(place->type, stored);
-  PP_PUSH(
-      ctx, *list,
-      pp_instruction{PP_INSTRUCTION_STORE, location, predicate, stored, place, nullptr, nullptr});
+  emit_store(place, conversion(place->type, stored));
 }
 
 void lifter::lift_aggregate_copy(tree target, tree copied)

@@ -150,6 +150,20 @@ pp_expr *lifter::emit(pp_op op, pp_type type, std::vector<pp_expr *> args)
   return result;
 }
 
+/* As emit, unless the same choice is known here already.  */
+pp_expr *lifter::emit_choice(pp_op op, pp_type type, const std::vector<pp_expr *> &args)
+{
+  auto &[result, computed_under] = choices[{list, op, args}];
+  const pp_expr *weaker = predicate;
+  while (weaker && weaker != computed_under)
+    weaker = weaker->op == PP_AND_THEN ? weaker->args[0] : nullptr;
+  if (!result || weaker != computed_under) {
+    result = emit(op, type, args);
+    computed_under = predicate;
+  }
+  return result;
+}
+
 pp_expr *lifter::emit_call(gimple *stmt, const char *name, int codes, const std::vector<tree> &args)
 {
   std::vector<pp_expr *> lifted;
@@ -175,14 +189,16 @@ pp_expr *lifter::negation(pp_expr *condition)
 
 pp_expr *lifter::comparison(tree_code code, tree left, tree right)
 {
-  pp_type type = type_of(left);
-  if (type.kind == PP_BOOL && TREE_CODE(right) == INTEGER_CST &&
+  pp_expr *truth = value(left);
+  if (truth->op == PP_CONVERT && truth->args[0]->type.kind == PP_BOOL)
+    truth = truth->args[0];
+  if (truth->type.kind == PP_BOOL && (integer_zerop(right) || integer_onep(right)) &&
       (code == EQ_EXPR || code == NE_EXPR))
-    return (code == NE_EXPR) == integer_zerop(right) ? value(left) : negation(value(left));
+    return (code == NE_EXPR) == integer_zerop(right) ? truth : negation(truth);
   if (VECTOR_TYPE_P(TREE_TYPE(left)))
     return refuse("comparisons of vectors cannot be modelled; compare their elements");
   if (core_operation(code) != PP_CALL)
-    return emit(core_operation(code), pp_bool, {value(left), value(right)});
+    return emit_choice(core_operation(code), pp_bool, {value(left), value(right)});
   if (code == ORDERED_EXPR)
     return emit(PP_AND, pp_bool,
                 {comparison(EQ_EXPR, left, left), comparison(EQ_EXPR, right, right)});
@@ -193,6 +209,22 @@ pp_expr *lifter::comparison(tree_code code, tree left, tree right)
       {UNLT_EXPR, GE_EXPR}, {UNLE_EXPR, GT_EXPR},   {UNGT_EXPR, LE_EXPR},
       {UNGE_EXPR, LT_EXPR}, {UNEQ_EXPR, LTGT_EXPR}, {UNORDERED_EXPR, ORDERED_EXPR}};
   return negation(comparison(opposites.at(code), left, right));
+}
+
+/* GCC itself finds minima and maxima only when it optimises.  */
+pp_expr *lifter::selection(pp_expr *condition, pp_expr *then, pp_expr *otherwise)
+{
+  if (condition->op == PP_NOT)
+    return selection(condition->args[0], otherwise, then);
+  bool is_less = condition->op == PP_LT || condition->op == PP_LE;
+  if (then->type.kind == PP_INT && (is_less || condition->op == PP_GT || condition->op == PP_GE)) {
+    pp_expr *smaller = condition->args[!is_less], *larger = condition->args[is_less];
+    if (then == smaller && otherwise == larger)
+      return emit_choice(PP_MIN, then->type, {then, otherwise});
+    if (then == larger && otherwise == smaller)
+      return emit_choice(PP_MAX, then->type, {then, otherwise});
+  }
+  return emit_choice(PP_SELECT, then->type, {condition, then, otherwise});
 }
 
 pp_expr *lifter::conversion(pp_type type, pp_expr *operand)
@@ -231,7 +263,7 @@ pp_expr *lifter::lift_operation(gassign *assign)
   if (TREE_CODE_CLASS(code) == tcc_comparison)
     return comparison(code, first, second);
   if (code == COND_EXPR)
-    return emit(PP_SELECT, type, {value(first), value(second), value(gimple_assign_rhs3(assign))});
+    return selection(value(first), value(second), value(gimple_assign_rhs3(assign)));
   tree operand = code == VIEW_CONVERT_EXPR ? TREE_OPERAND(first, 0) : first;
   pp_type from = lift_type(TREE_TYPE(operand));
   if (type.kind == PP_OPAQUE || from.kind == PP_OPAQUE)
@@ -256,6 +288,10 @@ pp_expr *lifter::lift_call(gcall *call)
     return nullptr;
   if (kind == call_kind::other)
     return refuse(explain_call(ctx, call));
+  if (kind == call_kind::block) {
+    lift_block_operation(call);
+    return nullptr;
+  }
   pp_expr *first = value(gimple_call_arg(call, 0));
   if (kind == call_kind::identity)
     return first;

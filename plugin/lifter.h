@@ -41,6 +41,7 @@ private:
   void lift_joins(const part &within, basic_block block);
   void lift_part(part within, pp_instruction_list *following = nullptr);
   basic_block find_body(loop_p lifted);
+  pp_nest_loop *open_loop();
   void lift_loop(loop_p lifted);
   const char *counter_name(loop_p lifted, const pp_nest_loop *result);
 
@@ -51,9 +52,11 @@ private:
   pp_expr *trace_input(tree name, int depth);
   pp_expr *value(tree operand);
   pp_expr *emit(pp_op op, pp_type type, std::vector<pp_expr *> args);
+  pp_expr *emit_choice(pp_op op, pp_type type, const std::vector<pp_expr *> &args);
   pp_expr *emit_call(gimple *stmt, const char *name, int codes, const std::vector<tree> &args);
   pp_expr *negation(pp_expr *condition);
   pp_expr *comparison(tree_code code, tree left, tree right);
+  pp_expr *selection(pp_expr *condition, pp_expr *then, pp_expr *otherwise);
   pp_expr *conversion(pp_type type, pp_expr *operand);
   pp_expr *lift_operation(gassign *assign);
   pp_expr *lift_foreign_operation(gassign *assign);
@@ -65,11 +68,17 @@ private:
   pp_expr *object_address(tree object);
   pp_expr *byte_count(tree size);
   pp_expr *address(tree reference);
+  const char *array_name(tree reference);
   pp_expr *cell(tree reference, tree type, HOST_WIDE_INT offset);
+  pp_expr *emit_load(const pp_expr *place);
+  void emit_store(pp_expr *place, pp_expr *stored);
   pp_expr *load(tree reference, tree type, HOST_WIDE_INT offset = 0);
   void store(tree reference, tree type, HOST_WIDE_INT offset, pp_expr *stored);
   void lift_aggregate_copy(tree target, tree source);
   void mark_local_objects();
+
+  /* lift-block.cc */
+  void lift_block_operation(gcall *call);
 
   pp_context *ctx;
   const span &source;
@@ -82,6 +91,10 @@ private:
 
   std::map<tree, pp_expr *> values; /* of SSA names, and the addresses of objects */
   std::map<tree, const pp_callee *> callees;
+  /* The comparisons and selections of each list, with their predicates.  */
+  std::map<std::tuple<pp_instruction_list *, pp_op, std::vector<pp_expr *>>,
+           std::pair<pp_expr *, pp_expr *>>
+      choices;
   /* For each block, when it runs given that its dominator does, when it runs, and what it tests.
      NULL is always.  */
   struct block_conditions {

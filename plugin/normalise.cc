@@ -19,6 +19,7 @@ public:
       : gimple_opt_pass(data, compiler), action(std::move(work))
   {
     static_pass_number = -1;
+    properties_provided = 0;
   }
 
   unsigned execute(function *) final
@@ -81,15 +82,11 @@ unsigned release_variables()
 /* In a loop, `if (x) __builtin_unreachable()` is no way out.  */
 unsigned drop_assumptions()
 {
-  for (basic_block block : blocks_of(cfun)) {
-    auto *branch = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(block)));
+  for (basic_block block : blocks_of(cfun))
     for (edge taken : block->succs)
-      if (branch && bb_loop_depth(block) && !EDGE_COUNT(taken->dest->succs) &&
-          gimple_seq_unreachable_p(bb_seq(taken->dest))) {
-        (taken->flags & EDGE_TRUE_VALUE ? gimple_cond_make_false : gimple_cond_make_true)(branch);
-        update_stmt(branch);
-      }
-  }
+      if (bb_loop_depth(block) && branch_of(block) && !EDGE_COUNT(taken->dest->succs) &&
+          gimple_seq_unreachable_p(bb_seq(taken->dest)))
+        never_take(taken);
   return TODO_cleanup_cfg;
 }
 
@@ -99,11 +96,12 @@ opt_pass *make_cleanup_passes(gcc::context *compiler)
 {
   pass_list list(compiler);
   list << make_pass_fixup_cfg << make_pass_remove_cgraph_callee_edges << release_variables
-       << make_pass_ccp << make_pass_forwprop << drop_assumptions;
-  /* The first round exposes the references that std::min and std::max return.  */
-  for (auto make_pass : {make_pass_phiprop, make_pass_sra_early})
-    list << make_pass_copy_prop << make_pass_dce << release_variables << make_pass;
-  list << make_pass_forwprop << make_pass_ccp << make_pass_copy_prop << make_pass_dce
+       << make_pass_ccp << make_pass_forwprop << drop_assumptions << make_pass_copy_prop
+       << make_pass_dce << release_variables << make_pass_sra_early << make_pass_ccp
+       << unroll_library_loops << make_pass_ccp << make_pass_forwprop << split_chosen_loads
+       << make_pass_dce << release_variables << make_pass_sra_early << make_pass_lower_complex
+       << promote_counters << make_pass_forwprop << reuse_loads << make_pass_ccp
+       << make_pass_copy_prop << move_tests_to_top << make_pass_copy_prop << make_pass_dce
        << release_variables << make_early_phiopt << make_pass_dce;
   return list.first;
 }

@@ -57,7 +57,7 @@ std::set<loop_p> transform_marked_nests()
       continue;
     span source = span_of(pragma, markers);
     for (basic_block block : source.blocks)
-      if (bb_loop_header_p(block))
+      if (is_header(block))
         marked.insert(block->loop_father);
     if (transform(source, &pragma))
       for (const marker &inner : source.markers())
@@ -100,7 +100,7 @@ loop_p next_adjacent(loop_p first)
 {
   for (edge onward = single_exit(first); onward; onward = single_succ_edge(onward->dest)) {
     basic_block block = onward->dest;
-    if (bb_loop_header_p(block))
+    if (is_header(block))
       return loop_outer(block->loop_father) == loop_outer(first) ? block->loop_father : nullptr;
     if (!single_pred_p(block) || !single_succ_p(block) || calls_out(block))
       break;

@@ -1,4 +1,4 @@
-/* Walks over GIMPLE that do not depend on debug information.  */
+/* Small walks over GIMPLE, and small edits of it.  */
 #include "walk.h"
 
 std::vector<basic_block> blocks_of(function *fun)
@@ -18,6 +18,15 @@ std::vector<basic_block> blocks_of(loop_p whole)
   return blocks;
 }
 
+std::vector<loop_p> loops_of_function()
+{
+  std::vector<loop_p> loops = {current_loops->tree_root};
+  for (size_t i = 0; i < loops.size(); i++)
+    for (loop_p inner = loops[i]->inner; inner; inner = inner->next)
+      loops.push_back(inner);
+  return {loops.begin() + 1, loops.end()};
+}
+
 void for_each_statement(basic_block block, const std::function<void(gimple *)> &visit)
 {
   for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
@@ -25,6 +34,37 @@ void for_each_statement(basic_block block, const std::function<void(gimple *)> &
   for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at);
        gsi_next_nondebug(&at))
     visit(gsi_stmt(at));
+}
+
+bool is_header(basic_block block)
+{
+  return block->loop_father->header == block;
+}
+
+gcond *branch_of(basic_block block)
+{
+  return safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(block)));
+}
+
+edge make_conditional(edge plain, gcond *branch)
+{
+  basic_block fork = plain->src, join = plain->dest;
+  split_edge(plain);
+  gimple_stmt_iterator at = gsi_last_bb(fork);
+  gsi_insert_after(&at, branch, GSI_NEW_STMT);
+  plain->flags = EDGE_TRUE_VALUE;
+  edge skip = make_edge(fork, join, EDGE_FALSE_VALUE);
+  plain->probability = skip->probability = profile_probability::even();
+  if (dom_info_available_p(CDI_DOMINATORS))
+    set_immediate_dominator(CDI_DOMINATORS, join, fork);
+  return skip;
+}
+
+void never_take(edge taken)
+{
+  gcond *branch = branch_of(taken->src);
+  (taken->flags & EDGE_TRUE_VALUE ? gimple_cond_make_false : gimple_cond_make_true)(branch);
+  update_stmt(branch);
 }
 
 tree defined_value(gimple *stmt)
