@@ -34,7 +34,8 @@ pp_level *pp_take_level(const pp_editor *editor, pp_piece *piece, pp_selector lo
 
 const pp_piece *pp_deepest_piece(const pp_editor *editor)
 {
-  const pp_piece *deepest = &editor->schedule->pieces.at[editor->span.first];
+  static const pp_piece none;
+  const pp_piece *deepest = &none;
   PP_EACH_PIECE (piece, editor)
     if (piece->depth > deepest->depth)
       deepest = piece;
@@ -47,6 +48,29 @@ static bool exists(const pp_editor *editor, pp_selector loop)
     if (pp_find_level(editor, piece, loop) >= 0)
       return true;
   return false;
+}
+
+static bool is_idle(const pp_editor *editor, const pp_loop *loop)
+{
+  const pp_loop *outer = loop;
+  while (editor->loop && outer && outer != editor->loop && outer != editor->last_loop)
+    outer = outer->parent;
+  pp_span span = pp_span_of(editor->schedule, loop);
+  return outer && span.first == span.end;
+}
+
+/* The idle loop under the pragma that WANTED selects, also by the name of its tile loop, or NULL.
+ */
+static const pp_loop *find_idle(const pp_editor *editor, pp_selector wanted)
+{
+  PP_EACH (loop, editor->schedule->region->loops) {
+    bool matches = wanted.name ? strlen(loop->name) == strcspn(wanted.name, ".") &&
+                                     strncmp(loop->name, wanted.name, strlen(loop->name)) == 0
+                               : loop->depth == wanted.depth;
+    if (matches && is_idle(editor, loop))
+      return loop;
+  }
+  return NULL;
 }
 
 static bool unknown_loop(pp_editor *editor, const pp_step *step, const pp_argument *argument)
@@ -73,7 +97,8 @@ static bool select_by_name(pp_editor *editor, const pp_step *step, const pp_argu
 {
   *loop = (pp_selector){.name = argument->loop};
   loop->is_alias = !exists(editor, *loop);
-  if (!exists(editor, *loop))
+  loop->is_idle = !exists(editor, *loop);
+  if (loop->is_idle && !find_idle(editor, *loop))
     return unknown_loop(editor, step, argument);
   PP_PUSH(editor->ctx, editor->selected, loop->name);
   return true;
@@ -84,12 +109,15 @@ static bool select_by_depth(pp_editor *editor, const pp_step *step, int index, i
 {
   const pp_piece *deepest = pp_deepest_piece(editor);
   *loop = (pp_selector){.depth = editor->span.depth + index};
-  if (loop->depth >= deepest->depth)
+  loop->is_idle = loop->depth >= deepest->depth;
+  const pp_loop *idle = loop->is_idle ? find_idle(editor, *loop) : NULL;
+  int n_there = deepest->depth > editor->span.depth ? deepest->depth - editor->span.depth : index;
+  if (loop->is_idle && !idle)
     return pp_mistake(editor->ctx, step->pragma,
                       "too few loops: '%.80s' needs %d nested loop%s, but there %s %d", step->text,
-                      n, n == 1 ? "" : "s", deepest->depth - editor->span.depth == 1 ? "is" : "are",
-                      deepest->depth - editor->span.depth);
-  PP_PUSH(editor->ctx, editor->selected, deepest->levels[loop->depth].axis->name);
+                      n, n == 1 ? "" : "s", n_there == 1 ? "is" : "are", n_there);
+  PP_PUSH(editor->ctx, editor->selected,
+          idle ? idle->name : deepest->levels[loop->depth].axis->name);
   return true;
 }
 
@@ -125,6 +153,9 @@ bool pp_select_loops(pp_editor *editor, const pp_step *step, int n_default, pp_s
 
 bool pp_require_nested(pp_editor *editor, const pp_step *step, pp_selection loops)
 {
+  PP_EACH (loop, loops)
+    if (loop.is_idle)
+      return true;
   PP_EACH_PIECE (piece, editor) {
     int n_found = 0;
     PP_EACH (loop, loops)

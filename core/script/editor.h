@@ -40,6 +40,7 @@ typedef struct {
   const char *name; /* NULL selects by DEPTH */
   int depth;
   bool is_alias;
+  bool is_idle; /* the source has the loop, but nothing happens in it: any step leaves it alone */
 } pp_selector;
 
 typedef PP_LIST(pp_selector) pp_selection;
@@ -56,7 +57,7 @@ bool pp_select_loops(pp_editor *editor, const pp_step *step, int n_default, pp_s
 int pp_find_level(const pp_editor *editor, const pp_piece *piece, pp_selector loop);
 /* Likewise its level, or NULL.  The loop is pinned, since a step acts on it.  */
 pp_level *pp_take_level(const pp_editor *editor, pp_piece *piece, pp_selector loop);
-/* The first piece under the pragma that has the most loops.  */
+/* The first piece under the pragma that has the most loops; an empty one if there is none.  */
 const pp_piece *pp_deepest_piece(const pp_editor *editor);
 /* False, after a PP_ERROR message, unless some statement is in all of LOOPS.  */
 bool pp_require_nested(pp_editor *editor, const pp_step *step, pp_selection loops);

@@ -131,7 +131,7 @@ bool pp_wavefront(pp_editor *editor, const pp_step *step)
   pp_selection band;
   if (!pp_select_loops(editor, step, 2, &band) || !pp_require_nested(editor, step, band))
     return false;
-  if (step->arguments.n == 0)
+  if (step->arguments.n == 0 && !band.at[1].is_idle)
     band = default_band(editor);
   pp_sink(editor, band);
   if (step->arguments.n > 0)

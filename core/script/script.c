@@ -87,14 +87,21 @@ static void separate_axes(pp_editor *editor)
   }
 }
 
+/* Where nothing happens under the pragma, a step only has to name loops that exist.  */
+static bool apply_unless_idle(pp_editor *editor, const pp_step *step)
+{
+  if (editor->span.first < editor->span.end || pp_loops_joined(step) > 0)
+    return step->kind->apply(editor, step);
+  pp_selection loops;
+  return step->kind->read == pp_read_arrays || pp_select_loops(editor, step, 0, &loops);
+}
+
 static bool apply_step(pp_editor *editor, const pp_step *step)
 {
   editor->selected = (pp_word_list){0};
   if (editor->schedule->pieces.n > 0 && editor->schedule->pieces.at[0].date)
     return pp_refuse_other_steps(editor, step);
-  /* A loop in which nothing happens takes any step.  */
-  bool is_idle = editor->span.first == editor->span.end && pp_loops_joined(step) == 0;
-  if (!is_idle && (!step->kind->apply(editor, step) || pp_failed(editor->ctx)))
+  if (!apply_unless_idle(editor, step) || pp_failed(editor->ctx))
     return false;
   if (!(step->kind->traits & (PP_STEP_AUTOMATIC | PP_STEP_PERMITS))) {
     editor->schedule->is_automatic = false;
