@@ -2,6 +2,9 @@
 #include "diagnostics.h"
 
 #include <spellcheck.h>
+#if BUILDING_GCC_MAJOR >= 16
+#include <diagnostics/file-cache.h>
+#endif
 
 #include "options.h"
 
@@ -29,8 +32,7 @@ location_t find_word(location_t location, const std::string &word)
   expanded_location start = expand_location(get_start(location));
   if (!start.file || start.column < 1 || word.empty())
     return UNKNOWN_LOCATION;
-  char_span text = source_line(start.file, start.line);
-  std::string line = text ? std::string(text.get_buffer(), text.length()) + ' ' : "";
+  std::string line = source_line(start.file, start.line).value_or("") + ' ';
   for (size_t at = line.find(word, start.column - 1); at != line.npos; at = line.find(word, at + 1))
     if (at > 0 && !ISIDNUM(line[at - 1]) && !ISIDNUM(line[at + word.size()])) {
       auto column = [&](size_t index) {
@@ -109,13 +111,14 @@ location_t user_location(const gimple *stmt)
   return set_block(location, NULL_TREE);
 }
 
-char_span source_line(const char *file, int line)
+std::optional<std::string> source_line(const char *file, int line)
 {
 #if BUILDING_GCC_MAJOR < 14
-  return location_get_source_line(file, line);
+  auto text = location_get_source_line(file, line);
 #else
-  return global_dc->get_file_cache().get_source_line(file, line);
+  auto text = global_dc->get_file_cache().get_source_line(file, line);
 #endif
+  return text ? std::optional(std::string(text.get_buffer(), text.length())) : std::nullopt;
 }
 
 const char *closest_word(const char *word, const char *const *candidates, int n)

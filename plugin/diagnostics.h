@@ -16,8 +16,7 @@ using context_ptr = std::unique_ptr<pp_context, context_deleter>;
 
 /* Where the user sees STMT: for inlined code, that is the call.  */
 location_t user_location(const gimple *stmt);
-/* False in a test if there is no such line.  */
-char_span source_line(const char *file, int line);
+std::optional<std::string> source_line(const char *file, int line);
 const char *closest_word(const char *word, const char *const *candidates, int n);
 
 void tell_messages(const pp_context *ctx);

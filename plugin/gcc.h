@@ -2,6 +2,10 @@
 #ifndef POLYPLUG_GCC_H
 #define POLYPLUG_GCC_H
 
+/* GCC's headers poison names that the standard ones use.  */
+#include <memory>
+#include <optional>
+
 #define INCLUDE_ALGORITHM
 #define INCLUDE_FUNCTIONAL
 #define INCLUDE_MAP
@@ -27,6 +31,10 @@
 #include <gimple-iterator.h>
 #include <tree-cfg.h>
 #include <internal-fn.h>
+
+/* From builtins.h, which needs MPC's header.  */
+unsigned get_object_alignment(tree);
+tree mathfn_built_in(tree, built_in_function);
 
 extern "C" {
 #include "polyplug.h"

@@ -2,7 +2,6 @@
 #include "lifter.h"
 
 #include <alias.h>
-#include <builtins.h>
 #include <gimple-walk.h>
 #include <tree-eh.h>
 

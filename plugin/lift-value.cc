@@ -46,6 +46,11 @@ bool is_plain_float(pp_type type)
   return type.kind == PP_FLOAT && !type.host;
 }
 
+bool is_widened_truth(const pp_expr *expr)
+{
+  return expr->op == PP_CONVERT && expr->args[0]->type.kind == PP_BOOL;
+}
+
 /* Whether the definition of an input is worth showing to the core: it is cheap, cannot trap, and
    relates the input to one other.  */
 bool is_traceable(const gassign *assign)
@@ -190,7 +195,7 @@ pp_expr *lifter::negation(pp_expr *condition)
 pp_expr *lifter::comparison(tree_code code, tree left, tree right)
 {
   pp_expr *truth = value(left);
-  if (truth->op == PP_CONVERT && truth->args[0]->type.kind == PP_BOOL)
+  if (is_widened_truth(truth))
     truth = truth->args[0];
   if (truth->type.kind == PP_BOOL && (integer_zerop(right) || integer_onep(right)) &&
       (code == EQ_EXPR || code == NE_EXPR))
@@ -231,6 +236,8 @@ pp_expr *lifter::conversion(pp_type type, pp_expr *operand)
 {
   if (pp_type_equal(type, operand->type))
     return operand;
+  if (type.kind == PP_BOOL && is_widened_truth(operand))
+    return operand->args[0];
   /* GIMPLE truncates where C compares with zero.  */
   if (type.kind == PP_BOOL && operand->type.kind == PP_INT)
     operand = emit(PP_AND, operand->type, {operand, pp_const(ctx, operand->type, 1)});
@@ -258,7 +265,9 @@ pp_expr *lifter::lift_operation(gassign *assign)
   pp_type type = type_of(gimple_assign_lhs(assign));
   if (gimple_assign_load_p(assign) || (gimple_vuse(assign) && gimple_assign_single_p(assign)))
     return load(first, TREE_TYPE(first));
-  if (code == SSA_NAME || code == ADDR_EXPR || TREE_CODE_CLASS(code) == tcc_constant)
+  /* Fortran's parentheses only keep sums from being regrouped.  */
+  if (code == SSA_NAME || code == ADDR_EXPR || TREE_CODE_CLASS(code) == tcc_constant ||
+      (code == PAREN_EXPR && !flag_associative_math))
     return value(first);
   if (TREE_CODE_CLASS(code) == tcc_comparison)
     return comparison(code, first, second);

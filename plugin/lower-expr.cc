@@ -1,7 +1,6 @@
 /* Lowers expressions.  */
 #include "emitter.h"
 
-#include <builtins.h>
 #include <gimplify.h>
 
 #include "types.h"

@@ -19,8 +19,8 @@ pp_place locate(pp_location location)
 
 const char *copy_source_line(pp_context *ctx, const char *file, int line)
 {
-  char_span text = source_line(file, line);
-  return text ? pp_format(ctx, "%.*s", (int)text.length(), text.get_buffer()) : nullptr;
+  std::optional<std::string> text = source_line(file, line);
+  return text ? pp_format(ctx, "%s", text->c_str()) : nullptr;
 }
 
 } // namespace
