@@ -218,7 +218,7 @@ static isl_pw_aff *value_of(pp_scope *scope, const pp_expr *expr)
   case PP_XOR:
   case PP_SHL:
   case PP_SHR:
-    return pp_evaluate(scope->editor->ctx, scope->step->pragma, expr, &number)
+    return pp_constant_value(scope->editor->ctx, scope->step->pragma, expr, &number)
                ? fail(scope, "it uses a bitwise operator on a variable")
                : constant(scope, number);
   default:

@@ -72,8 +72,8 @@ static const char *compute(pp_op op, int64_t a, int64_t b, int64_t *value)
   }
 }
 
-const char *pp_evaluate(pp_context *ctx, const pp_pragma *pragma, const pp_expr *expr,
-                        int64_t *value)
+const char *pp_constant_value(pp_context *ctx, const pp_pragma *pragma, const pp_expr *expr,
+                              int64_t *value)
 {
   if (expr->n_args == 0) {
     const pp_expr *constant =
@@ -84,16 +84,16 @@ const char *pp_evaluate(pp_context *ctx, const pp_pragma *pragma, const pp_expr 
     return NULL;
   }
   int64_t a = 0, b = 0;
-  const char *fault = pp_evaluate(ctx, pragma, expr->args[0], &a);
+  const char *fault = pp_constant_value(ctx, pragma, expr->args[0], &a);
   if (fault)
     return fault;
   if (expr->op == PP_SELECT)
-    return pp_evaluate(ctx, pragma, expr->args[a ? 1 : 2], value);
+    return pp_constant_value(ctx, pragma, expr->args[a ? 1 : 2], value);
   if (expr->op == PP_CONVERT)
     *value = expr->type.bits < 64 ? pp_const(ctx, expr->type, a)->integer : a;
   else if (expr->op == (a ? PP_OR_ELSE : PP_AND_THEN))
     *value = a != 0;
-  else if (!(fault = pp_evaluate(ctx, pragma, expr->args[1], &b)))
+  else if (!(fault = pp_constant_value(ctx, pragma, expr->args[1], &b)))
     fault = compute(expr->op, a, b, value);
   return fault;
 }

@@ -163,6 +163,12 @@ static pp_expr *read_primary(pp_reader *reader)
   pp_type type;
   if (token.kind == PP_TOKEN_NUMBER)
     return read_literal(reader);
+  if (pp_sees(reader, 0, "sizeof") && pp_sees(reader, 1, "(") && type_word(reader, 2) < 0 &&
+      pp_sees(reader, 3, ")")) {
+    const char *name = pp_format(reader->ctx, "sizeof(%s)", pp_peek(reader, 2).text);
+    reader->next += 4; /* the front end binds the whole as a name */
+    return pp_ref(reader->ctx, pp_var_new(reader->ctx, pp_index, name));
+  }
   if (pp_accept(reader, "sizeof"))
     return read_type(reader, &type) ? pp_int(reader->ctx, type.bits / 8) : NULL;
   if (token.kind == PP_TOKEN_NAME && pp_sees(reader, 1, "("))

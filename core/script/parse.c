@@ -35,7 +35,7 @@ static bool read_number(pp_reader *reader, const pp_step_kind *kind, pp_argument
   const pp_expr *expr = pp_read_expression(reader);
   if (!expr)
     return false;
-  const char *fault = pp_evaluate(ctx, reader->pragma, expr, &argument->number);
+  const char *fault = pp_constant_value(ctx, reader->pragma, expr, &argument->number);
   if (fault)
     return pp_mistake(ctx, reader->pragma, "%s '%.80s' is not an integer constant: %s",
                       kind->number.noun, pp_spelling(reader, first), fault);

@@ -52,8 +52,8 @@ pp_expr *pp_read_expression(pp_reader *reader);
 /* The constant that NAME stands for in PRAGMA, or NULL.  */
 const pp_expr *pp_bound_constant(const pp_pragma *pragma, const char *name);
 /* Computes EXPR, which is in C's notation.  Returns NULL, or why it is not a constant.  */
-const char *pp_evaluate(pp_context *ctx, const pp_pragma *pragma, const pp_expr *expr,
-                        int64_t *value);
+const char *pp_constant_value(pp_context *ctx, const pp_pragma *pragma, const pp_expr *expr,
+                              int64_t *value);
 
 /* Says that PRAGMA is mistaken.  Returns false.  */
 #define pp_mistake(ctx, pragma, ...) (pp_say(ctx, PP_ERROR, (pragma)->location, __VA_ARGS__), false)
