@@ -90,6 +90,18 @@ bool is_for(const tree *slot)
   return TREE_CODE(*slot) == FOR_STMT;
 }
 
+/* Whether STATEMENT, which precedes LOOP in the tree, does so in the source too.  */
+bool is_written_before(tree statement, tree loop)
+{
+  location_t location = statement_location(statement);
+  /* After `#pragma GCC unroll`, C++ places a loop at the end of its initialisation.  */
+  if (FOR_COND(loop) && TREE_CODE(FOR_COND(loop)) == ANNOTATE_EXPR &&
+      LOCATION_LINE(location) == EXPR_LINENO(loop))
+    return false;
+  return location != UNKNOWN_LOCATION &&
+         linemap_compare_locations(line_table, location, EXPR_LOCATION(loop)) > 0;
+}
+
 /* The first N `for` statements from SLOTS[INDEX] on.  None unless one comes first.  Its
    initialisation precedes it in the tree, but not in the source.  */
 slot_list leading_loops(const slot_list &slots, size_t index, size_t n)
@@ -104,12 +116,9 @@ slot_list leading_loops(const slot_list &slots, size_t index, size_t n)
     if (i == index && is_longer_block)
       return {};
   }
-  for (size_t i = 0; !loops.empty() && flat[i] != loops[0]; i++) {
-    location_t location = statement_location(*flat[i]);
-    if (location != UNKNOWN_LOCATION &&
-        linemap_compare_locations(line_table, location, EXPR_LOCATION(*loops[0])) > 0)
+  for (size_t i = 0; !loops.empty() && flat[i] != loops[0]; i++)
+    if (is_written_before(*flat[i], *loops[0]))
       return {};
-  }
   loops.resize(std::min(n, loops.size()));
   return loops;
 }
@@ -138,9 +147,20 @@ tree sequence(tree first, tree second)
   return list;
 }
 
+/* From GCC 16 on, constant evaluation sees the markers, and must skip them.  */
+tree run_time_marker(location_t location, marker_kind kind, int id, const char *text = "",
+                     const std::vector<binding> &bindings = {})
+{
+  tree call = build_marker(location, kind, id, text, bindings);
+  if (!c_dialect_cxx() || !DECL_DECLARED_CONSTEXPR_P(current_function_decl))
+    return call;
+  tree is_constant = lookup_name(get_identifier("__builtin_is_constant_evaluated"));
+  return build3(COND_EXPR, void_type_node, build_call_expr(is_constant, 0), void_node, call);
+}
+
 void mark_iteration(tree loop, int id, const char *name)
 {
-  tree call = build_marker(EXPR_LOCATION(loop), marker_kind::iteration, id, name);
+  tree call = run_time_marker(EXPR_LOCATION(loop), marker_kind::iteration, id, name);
   FOR_EXPR(loop) = FOR_EXPR(loop)
                        ? build2(COMPOUND_EXPR, TREE_TYPE(FOR_EXPR(loop)), call, FOR_EXPR(loop))
                        : call;
@@ -181,6 +201,9 @@ bool survey(const recorded_pragma &recorded, pp_pragma_reach &reach)
   pp_options options = core_options();
   if (pp_pragma_survey(ctx, &options, &pragma, &reach))
     return true;
+  if (cpp_get_options(parse_in)->preprocessed)
+    pp_say(ctx, PP_NOTE, recorded.location,
+           "macros in a pragma are expanded only if the plugin is loaded for preprocessing too");
   postpone_messages(ctx);
   return false;
 }
@@ -190,30 +213,39 @@ recorded_pragma take_record(const slot_list &slots, size_t index)
 {
   recorded_pragma recorded = read_record(*slots[index]);
   size_t end = skip_record(slots, index);
-  for (size_t i = index + 1; i < end; i += 2) {
-    tree value = discarded_value(*slots[i + 1]);
-    if (!value || value == error_mark_node || !INTEGRAL_TYPE_P(TREE_TYPE(value)))
-      continue;
-    tree constant = TREE_CODE(value) == CONST_DECL ? DECL_INITIAL(value)
-                    : VAR_P(value)                 ? decl_constant_value(value)
-                                                   : value;
-    constant = fold(tree_strip_any_location_wrapper(constant));
-    recorded.bindings.push_back(
-        {read_record(*slots[i]).text, TREE_CODE(constant) == INTEGER_CST ? constant : value});
-  }
+  for (size_t i = index + 1; i < end; i += 2)
+    if (tree value = named_value(discarded_value(*slots[i + 1])))
+      recorded.bindings.push_back({read_record(*slots[i]).text, value});
   for (size_t i = index; i < end; i++)
     *slots[i] = build_empty_stmt(UNKNOWN_LOCATION);
   return recorded;
 }
 
-void reject_position(const recorded_pragma &recorded, bool allows_block)
+tree find_directive(tree *node, int *, void *)
 {
-  std::string text = "'#pragma poly' must be followed by a 'for' loop";
+  tree_code code = TREE_CODE(*node);
+  return code == OMP_FOR || code == OMP_SIMD ? *node : NULL_TREE;
+}
+
+/* NEXT is the statement that follows, or NULL.  */
+void reject_position(const recorded_pragma &recorded, bool allows_block, tree *next)
+{
+  std::string text = "this pragma must be followed by a 'for' loop";
   if (allows_block)
     text += ", or by a block that holds a loop";
-  if (BUILDING_GCC_MAJOR < 12 && !c_dialect_cxx())
+  if (next && walk_tree_without_duplicates(next, find_directive, nullptr))
+    text += "; instead of an OpenMP directive, use the step 'parallel' or 'simd'";
+  else if (!next && BUILDING_GCC_MAJOR < 12 && !c_dialect_cxx())
     text += "; with this GCC, a body that starts with a pragma needs braces";
   postpone_error(recorded.location, text);
+}
+
+/* The statements of a coroutine have moved to a function that gets no PLUGIN_PRE_GENERICIZE.  */
+bool is_coroutine_body(tree node)
+{
+  return TREE_CODE(node) == FUNCTION_DECL && DECL_ARTIFICIAL(node) && DECL_SAVED_TREE(node) &&
+         c_dialect_cxx() && DECL_LANG_SPECIFIC(node) && DECL_COROUTINE_P(node) &&
+         node != current_function_decl;
 }
 
 class binder
@@ -250,6 +282,7 @@ private:
   std::vector<open_end> open_ends;
   std::map<tree *, size_t> fused; /* how many further loops the pragmas of a loop take in */
   std::vector<tree> loops;
+  std::set<tree> bodies;
 };
 
 int binder::enclose(const recorded_pragma &recorded, marker_kind kind, tree *first, tree *last)
@@ -258,9 +291,9 @@ int binder::enclose(const recorded_pragma &recorded, marker_kind kind, tree *fir
      of pragmas must grow towards the loop.  */
   static int last_id;
   int id = ++last_id;
-  brackets.push_back({first, last,
-                      build_marker(recorded.location, kind, id, recorded.text, recorded.bindings),
-                      build_marker(recorded.location, marker_kind::end, id)});
+  brackets.push_back(
+      {first, last, run_time_marker(recorded.location, kind, id, recorded.text, recorded.bindings),
+       run_time_marker(recorded.location, marker_kind::end, id)});
   return id;
 }
 
@@ -277,7 +310,7 @@ void binder::bind_to_next(const recorded_pragma &recorded, const slot_list &slot
   } else if (reach.allows_block && index < slots.size() && is_block_with_loop(slots[index])) {
     enclose(recorded, marker_kind::block_pragma, slots[index], slots[index]);
   } else {
-    reject_position(recorded, reach.allows_block);
+    reject_position(recorded, reach.allows_block, index < slots.size() ? slots[index] : nullptr);
   }
 }
 
@@ -303,7 +336,7 @@ void binder::close(const recorded_pragma &recorded, tree *slot)
   if (reach.allows_block)
     enclose(opened.recorded, marker_kind::block_pragma, opened.slot, slot);
   else
-    reject_position(opened.recorded, false);
+    reject_position(opened.recorded, false, slot);
 }
 
 void binder::visit_statements(const slot_list &slots)
@@ -315,6 +348,8 @@ void binder::visit_statements(const slot_list &slots)
     recorded_pragma recorded = take_record(slots, i);
     if (recorded.kind == record_kind::pragma)
       bind_to_next(recorded, slots, next);
+    else if (recorded.kind == record_kind::open && i + 1 == slots.size())
+      reject_position(recorded, true, nullptr);
     else if (recorded.kind == record_kind::open)
       openings.push_back({recorded, slots[i]});
     else
@@ -327,6 +362,8 @@ tree binder::visit(tree *node, int *, void *self)
   binder &it = *static_cast<binder *>(self);
   if (TREE_CODE(*node) == FOR_STMT)
     it.loops.push_back(*node);
+  else if (is_coroutine_body(*node) && it.bodies.insert(*node).second)
+    walk_tree_without_duplicates(&DECL_SAVED_TREE(*node), visit, self);
   else
     it.visit_statements(TREE_CODE(*node) == STATEMENT_LIST ? statements_of(*node)
                                                            : slot_list{node});

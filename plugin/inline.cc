@@ -8,9 +8,6 @@
 #include "options.h"
 #include "span.h"
 
-/* From ipa-inline.h, which needs headers that are not installed everywhere.  */
-void clone_inlined_nodes(cgraph_edge *, bool duplicate, bool update_original, int *overall_size);
-
 namespace
 {
 
@@ -60,11 +57,16 @@ bool is_helper(cgraph_edge *call, int room)
 /* inline_call would do, but it needs summaries that do not exist at -O0.  */
 void plan_inlining(cgraph_edge *call)
 {
-  call->redirect_callee(call->callee->ultimate_alias_target());
-  DECL_POSSIBLY_INLINED(call->callee->decl) = true;
+  cgraph_node *callee = call->callee->ultimate_alias_target();
+  cgraph_node *into = cgraph_node::get(current_function_decl);
+  cgraph_node *copy =
+      callee->create_clone(callee->decl, call->count, false, vNULL, true, into, nullptr, nullptr);
+  copy->used_as_abstract_origin = callee->used_as_abstract_origin;
+  copy->inlined_to = into;
+  call->redirect_callee(copy);
   call->inline_failed = CIF_OK;
-  clone_inlined_nodes(call, true, false, nullptr);
-  for (cgraph_edge *inner = call->callee->callees; inner; inner = inner->next_callee)
+  DECL_POSSIBLY_INLINED(callee->decl) = true;
+  for (cgraph_edge *inner = copy->callees; inner; inner = inner->next_callee)
     if (is_helper(inner, requested_size_limit))
       plan_inlining(inner);
 }

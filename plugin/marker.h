@@ -39,8 +39,8 @@ struct marker {
   std::vector<binding> bindings() const;
 };
 
-tree build_marker(location_t location, marker_kind kind, int id, const char *text = "",
-                  const std::vector<binding> &bindings = {});
+tree build_marker(location_t location, marker_kind kind, int id, const char *text,
+                  const std::vector<binding> &bindings);
 /* Of kind `none` if STMT is no marker.  */
 marker read_marker(gimple *stmt);
 

@@ -15,7 +15,6 @@ const char records_exist[] = "polyplug records";
 struct pragma_line {
   std::string text;
   location_t location;
-  std::vector<tree> identifiers;
 };
 
 std::string spell_number(tree number)
@@ -53,19 +52,6 @@ void append_token(std::string &text, const std::string &token)
   text += token;
 }
 
-/* Those in a string count too: they are the parameters of a schedule.  */
-void note_identifiers(const std::string &text, std::vector<tree> &known)
-{
-  for (auto start = text.begin(); start != text.end();) {
-    auto end = std::find_if(start, text.end(),
-                            [](char c) { return (unsigned char)c < 0x80 && !ISIDNUM(c); });
-    tree word = start == end ? NULL_TREE : maybe_get_identifier(std::string(start, end).c_str());
-    if (word && std::find(known.begin(), known.end(), word) == known.end())
-      known.push_back(word);
-    start = end == text.end() ? end : end + 1;
-  }
-}
-
 location_t outside_macros(location_t location)
 {
   return linemap_resolve_location(line_table, location, LRK_MACRO_EXPANSION_POINT, nullptr);
@@ -73,7 +59,7 @@ location_t outside_macros(location_t location)
 
 pragma_line read_line()
 {
-  pragma_line line = {"", outside_macros(input_location), {}};
+  pragma_line line = {"", outside_macros(input_location)};
   tree value;
   location_t location;
   for (cpp_ttype type; (type = pragma_lex(&value, &location)) != CPP_EOF;) {
@@ -81,28 +67,8 @@ pragma_line read_line()
     location_t first = line.text.empty() ? location : line.location;
     line.location = make_location(first, first, location);
     append_token(line.text, spell_token(type, value));
-    if (type == CPP_NAME || type == CPP_STRING)
-      note_identifiers(spell_token(type, value), line.identifiers);
   }
   return line;
-}
-
-/* The constant or variable that IDENTIFIER names here, if it may be an integer.  */
-tree integer_named(tree identifier)
-{
-  tree decl = lookup_name(identifier);
-  if (!decl || (TREE_CODE(decl) != CONST_DECL && !VAR_P(decl) && TREE_CODE(decl) != PARM_DECL))
-    return NULL_TREE;
-  tree type = TREE_TYPE(decl);
-  bool is_dependent = c_dialect_cxx() && type && WILDCARD_TYPE_P(type);
-  if (!type || TREE_THIS_VOLATILE(decl) || !(INTEGRAL_TYPE_P(type) || is_dependent))
-    return NULL_TREE;
-  if (!c_dialect_cxx())
-    return decl;
-  if (TREE_CODE(decl) == CONST_DECL)
-    return DECL_TEMPLATE_PARM_P(decl) ? DECL_INITIAL(decl) : decl;
-  /* The pragma must not make a lambda capture anything.  */
-  return outer_automatic_var_p(decl) && !decl_maybe_constant_var_p(decl) ? NULL_TREE : decl;
 }
 
 tree discard(location_t location, tree value)
@@ -119,7 +85,8 @@ bool record(const pragma_line &line, record_kind kind, const char *spelling)
 {
   if (requested.disabled)
     return false;
-  if (!current_function_decl || !building_stmt_list_p()) {
+  if (!current_function_decl || !building_stmt_list_p() ||
+      (c_dialect_cxx() && !at_function_scope_p())) {
     postpone_error(line.location, std::string("'#pragma ") + spelling +
                                       "' must stand inside a function, before a 'for' loop");
     return false;
@@ -134,13 +101,10 @@ void handle_poly(cpp_reader *)
   pragma_line line = read_line();
   if (!record(line, record_kind::pragma, "poly"))
     return;
-  for (tree identifier : line.identifiers)
-    if (tree value = integer_named(identifier)) {
-      if (VAR_P(value) || TREE_CODE(value) == PARM_DECL)
-        TREE_USED(value) = DECL_READ_P(value) = true;
-      add_stmt(build_record(line.location, record_kind::name, IDENTIFIER_POINTER(identifier)));
-      add_stmt(discard(line.location, value));
-    }
+  for (const auto &[name, value] : integers_named_in(line.text)) {
+    add_stmt(build_record(line.location, record_kind::name, name));
+    add_stmt(discard(line.location, value));
+  }
   /* A block that declares nothing would dissolve into the statements around it.  */
   if (c_dialect_cxx())
     keep_next_level(true);
@@ -150,7 +114,7 @@ void handle_poly(cpp_reader *)
 
 void handle_scop(cpp_reader *)
 {
-  record({"auto", read_line().location, {}}, record_kind::open, "scop");
+  record({"auto", read_line().location}, record_kind::open, "scop");
 }
 
 void handle_endscop(cpp_reader *)
@@ -175,10 +139,13 @@ bool file_has_records()
 
 void register_pragmas(void *, void *)
 {
-  if (!requested.disabled)
+  if (!requested.disabled && !cpp_get_options(parse_in)->preprocessed)
     cpp_define(parse_in, "__POLYPLUG__=1");
   /* This mode passes on the pragmas that it does not know, and drops the others.  */
   if (flag_preprocess_only && cpp_get_options(parse_in)->directives_only)
+    return;
+  /* GCC 11 takes a pragma that it knows for the whole of a body without braces.  */
+  if (requested.disabled && BUILDING_GCC_MAJOR < 12)
     return;
   c_register_pragma_with_expansion(nullptr, "poly", handle_poly);
   c_register_pragma(nullptr, "scop", handle_scop);

@@ -20,19 +20,27 @@ const marker *end_of(const marker &pragma, const std::vector<marker> &markers)
   return end == markers.end() ? nullptr : &*end;
 }
 
-/* The call that ends the program or throws, if that is all that follows LEAVING.  */
+/* The call that ends the program or throws, if LEAVING leads straight to one.  */
 const gcall *failure_after(edge leaving)
 {
-  auto *call = safe_dyn_cast<gcall *>(gsi_stmt(gsi_last_nondebug_bb(leaving->dest)));
-  return call && gimple_call_noreturn_p(call) ? call : nullptr;
+  for (edge onward = leaving; onward && single_pred_p(onward->dest);
+       onward = find_fallthru_edge(onward->dest->succs)) {
+    auto *call = safe_dyn_cast<gcall *>(gsi_stmt(gsi_last_nondebug_bb(onward->dest)));
+    if (call && gimple_call_noreturn_p(call))
+      return call;
+  }
+  return nullptr;
 }
 
 bool refuse_departure(pp_context *ctx, edge leaving, location_t location)
 {
-  if (leaving->flags & EDGE_EH)
-    return pp_refuse(ctx, location,
-                     "this call may throw an exception; move it out of the nest, or make its "
-                     "definition visible here");
+  if (leaving->flags & EDGE_EH) {
+    auto *call = safe_dyn_cast<gcall *>(gsi_stmt(gsi_last_nondebug_bb(leaving->src)));
+    return pp_refuse(ctx, location, "%s may throw an exception; move it out of the nest",
+                     call && *callee_name(call)
+                         ? pp_format(ctx, "the call of '%s'", callee_name(call))
+                         : "this");
+  }
   const gcall *failure = failure_after(leaving);
   if (!failure)
     return pp_refuse(ctx, location,
@@ -41,9 +49,8 @@ bool refuse_departure(pp_context *ctx, edge leaving, location_t location)
   const char *name = callee_name(failure);
   location = user_location(failure);
   if (strstr(name, "throw"))
-    return pp_refuse(ctx, location,
-                     "an exception may be thrown here; test before the nest, and use '[]' instead "
-                     "of 'at'");
+    return pp_refuse(ctx, location, "an exception may be thrown here; test before the nest%s",
+                     strstr(name, "out_of_range") ? ", and use '[]' instead of 'at'" : "");
   if (strstr(name, "assert"))
     return pp_refuse(ctx, location,
                      "an assertion may fail here; test before the nest, or compile with '-D%s'",
