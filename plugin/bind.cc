@@ -155,7 +155,8 @@ tree run_time_marker(location_t location, marker_kind kind, int id, const char *
   if (!c_dialect_cxx() || !DECL_DECLARED_CONSTEXPR_P(current_function_decl))
     return call;
   tree is_constant = lookup_name(get_identifier("__builtin_is_constant_evaluated"));
-  return build3(COND_EXPR, void_type_node, build_call_expr(is_constant, 0), void_node, call);
+  return build3_loc(location, COND_EXPR, void_type_node, build_call_expr(is_constant, 0), void_node,
+                    call);
 }
 
 void mark_iteration(tree loop, int id, const char *name)

@@ -2,6 +2,7 @@
    helper is inlined only if no call that cannot be modelled comes with it.  */
 #include "normalise.h"
 
+#include <diagnostic-core.h>
 #include <tree-inline.h>
 
 #include "calls.h"
@@ -116,5 +117,11 @@ unsigned inline_helpers()
     plan_marked_calls(all_markers());
   if (requested.automatic)
     plan_unmarked_calls();
-  return optimize_inline_calls(current_function_decl) | TODO_cleanup_cfg;
+  /* After an error GCC inlines nothing more, and at -O0 it would blame us for each always_inline
+     call that is left.  */
+  int level = optimize;
+  optimize = seen_error() ? 1 : level;
+  unsigned todo = optimize_inline_calls(current_function_decl);
+  optimize = level;
+  return todo | TODO_cleanup_cfg;
 }
