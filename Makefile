@@ -33,6 +33,9 @@ CORE_FLAGS = -std=c11 -D_GNU_SOURCE -fvisibility=hidden $(COMMON_FLAGS)
 PLUGIN_FLAGS = -std=gnu++17 -fno-rtti -fno-exceptions -isystem $(GCC_PLUGIN_DIR)/include \
   $(COMMON_FLAGS)
 CORE_LIBS = -lisl -lgmp -lm
+# A GCC that holds its own isl, as conda-forge's does, exports it.  That must be the only copy.
+GCC_HAS_ISL = $(shell nm -D --defined-only $$($(CC) -print-prog-name=cc1) | grep -w isl_ctx_alloc)
+PLUGIN_LIBS = $(filter-out $(if $(GCC_HAS_ISL),-lisl),$(CORE_LIBS))
 
 CORE_SOURCES = $(wildcard core/*.c core/*/*.c)
 PLUGIN_SOURCES = $(wildcard plugin/*.cc)
@@ -92,7 +95,7 @@ $(CORE): $(CORE_OBJECTS) $(BUILD)/sources
 	@$(AR) rcs $@ $(CORE_OBJECTS)
 
 $(PLUGIN): $(PLUGIN_OBJECTS) $(CORE)
-	$(CXX) -shared $(LDFLAGS) $^ $(CORE_LIBS) -o $@
+	$(CXX) -shared $(LDFLAGS) $^ $(PLUGIN_LIBS) -o $@
 
 -include $(patsubst %.o,%.d,$(CORE_OBJECTS) $(PLUGIN_OBJECTS) $(FUZZER_OBJECTS) $(CORE_TESTS:=.o))
 
@@ -142,7 +145,7 @@ fuzz-parser-%:
 
 LINTED = $(shell find plugin core testsuite examples -name '*.[ch]' -o -name '*.cc')
 SCRIPTS = .ci/run $(shell grep -rlE '^.!/bin/(ba)?sh' testsuite examples) \
-  $(wildcard testsuite/*/*.sh)
+  $(shell find testsuite -name '*.sh')
 lint: $(addsuffix .tidy,$(filter-out %.h,$(LINTED))) ## run clang-tidy, clang-format and shellcheck
 	@clang-format --dry-run --Werror $(LINTED)
 	@shellcheck --shell=bash --exclude=SC1091 $(sort $(SCRIPTS))
