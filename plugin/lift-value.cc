@@ -4,6 +4,7 @@
 #include <tree-ssa.h>
 
 #include "calls.h"
+#include "descriptors.h"
 #include "diagnostics.h"
 #include "spelling.h"
 #include "types.h"
@@ -122,7 +123,7 @@ pp_expr *lifter::trace_input(tree name, int depth)
     return values[name] = constant(build_zero_cst(TREE_TYPE(name)));
   auto *assign = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(name));
   if (!assign || depth == depth_limit || !is_traceable(assign))
-    return values[name] = input(name, type, spell(name));
+    return record(name, input(name, type, spell(name)));
   pp_expr *first = trace_input(gimple_assign_rhs1(assign), depth + 1);
   if (gimple_assign_cast_p(assign))
     return values[name] = pp_convert(ctx, type, first);
@@ -322,9 +323,16 @@ pp_expr *lifter::lift_call(gcall *call)
                    {args, args + gimple_call_num_args(call)});
 }
 
+pp_expr *lifter::record(tree name, pp_expr *result)
+{
+  if (HOST_WIDE_INT usual = contiguous_value(name))
+    PP_PUSH(ctx, nest->guesses, pp_guess{result, usual});
+  return values[name] = result;
+}
+
 void lifter::define(tree name, pp_expr *result)
 {
-  values[name] = result;
+  record(name, result);
   pp_instruction *last = list->n ? &list->at[list->n - 1] : nullptr;
   tree variable = SSA_NAME_VAR(name);
   if (last && last->kind == PP_INSTRUCTION_VALUE && last->value == result && variable &&

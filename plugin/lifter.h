@@ -61,6 +61,7 @@ private:
   pp_expr *lift_operation(gassign *assign);
   pp_expr *lift_foreign_operation(gassign *assign);
   pp_expr *lift_call(gcall *call);
+  pp_expr *record(tree name, pp_expr *result);
   void define(tree name, pp_expr *result);
   void lift_statement(gimple *stmt);
 

@@ -23,29 +23,39 @@ struct variant {
 /* Bits of __cpu_model, which are part of libgcc's ABI.  */
 enum : unsigned { avx2 = 1U << 10, avx512 = 1U << 15 | 1U << 20 | 1U << 21 | 1U << 22 };
 
-variant base_variant()
+/* In bytes.  A tuning's own preference is for code that uses vectors less heavily.  */
+int widest_asked()
 {
   prefer_vector_width asked =
       global_options_set.x_prefer_vector_width_type ? prefer_vector_width_type : PVW_NONE;
+  return asked == PVW_AVX128 ? 16 : asked == PVW_AVX256 ? 32 : 64;
+}
+
+variant base_variant()
+{
   int registers = TARGET_AVX512VL ? 32 : 16;
   if (!TARGET_SSE2)
     return {{"scalar", 0, 0}, nullptr, 0};
-  if (TARGET_AVX512F && (asked == PVW_NONE || asked == PVW_AVX512))
+  if (TARGET_AVX512F && widest_asked() == 64)
     return {{"AVX-512", 64, 32}, "prefer-vector-width=512", 0};
-  if (TARGET_AVX && asked != PVW_AVX128)
+  if (TARGET_AVX && widest_asked() >= 32)
     return {{TARGET_AVX2 ? "AVX2" : "AVX", 32, registers}, "prefer-vector-width=256", 0};
   return {{"SSE2", 16, registers}, nullptr, 0};
 }
 
 std::vector<variant> all_variants()
 {
-  if (!requested.dispatch || !TARGET_SSE2 || TARGET_AVX2)
-    return {base_variant()};
-  return {base_variant(),
-          {{"AVX2", 32, 16}, "avx2,prefer-vector-width=256", avx2},
-          {{"AVX-512", 64, 32},
-           "avx512f,avx512vl,avx512bw,avx512dq,prefer-vector-width=512",
-           avx2 | avx512}};
+  std::vector<variant> variants = {base_variant()};
+  /* -march=native names what the processor lacks, as -mno-avx2 does.  */
+  if (!requested.dispatch || !TARGET_SSE2 || TARGET_AVX2 || widest_asked() < 32 ||
+      ix86_isa_flags_explicit & OPTION_MASK_ISA_AVX2)
+    return variants;
+  variants.push_back({{"AVX2", 32, 16}, "avx2,prefer-vector-width=256", avx2});
+  if (widest_asked() == 64 && !(ix86_isa_flags_explicit & OPTION_MASK_ISA_AVX512F))
+    variants.push_back({{"AVX-512", 64, 32},
+                        "avx512f,avx512vl,avx512bw,avx512dq,prefer-vector-width=512",
+                        avx2 | avx512});
+  return variants;
 }
 
 #else

@@ -85,6 +85,12 @@ typedef struct {
   pp_expr *value;
 } pp_output;
 
+/* A stride that is CONSTANT unless its array has gaps.  If it is invariant, a guard tests that.  */
+typedef struct {
+  const pp_expr *value;
+  int64_t constant;
+} pp_guess;
+
 typedef struct {
   pp_location location;   /* of the outermost pragma, or of the first loop */
   pp_pragma_list pragmas; /* of the nest as a whole: those of a block */
@@ -93,6 +99,7 @@ typedef struct {
   PP_LIST(pp_object) objects;
   pp_instruction_list body;
   PP_LIST(pp_output) outputs;
+  PP_LIST(pp_guess) guesses;
 } pp_nest;
 
 #endif
