@@ -1,7 +1,6 @@
 /* What a call in a nest amounts to.  */
 #include "calls.h"
 
-#include <calls.h>
 #include <langhooks.h>
 
 #include "types.h"
@@ -28,18 +27,21 @@ bool all_arguments(const gcall *call, bool (*test)(tree))
   return true;
 }
 
-/* A function of libm whose only effect is on errno.  */
+/* Whether CALL is one of FUNCTIONS of libm, for any floating type.  */
+bool is_one_of(const gcall *call, std::initializer_list<built_in_function> functions)
+{
+  return builtin_code(call) && std::any_of(functions.begin(), functions.end(), [&](auto function) {
+           tree decl = mathfn_built_in(gimple_call_return_type(call), function);
+           return decl && DECL_FUNCTION_CODE(decl) == builtin_code(call);
+         });
+}
+
+/* A function of libm whose only effect is on errno.  The gamma functions set signgam.  */
 bool is_math_function(const gcall *call)
 {
-  if (!gimple_call_builtin_p(call, BUILT_IN_NORMAL) ||
-      !FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0))))
-    return false;
-  switch (builtin_code(call)) {
-    CASE_FLT_FN(BUILT_IN_GAMMA)
-        : CASE_FLT_FN(BUILT_IN_LGAMMA) : return false; /* they set signgam */
-  default:
-    return all_arguments(call, is_number);
-  }
+  return builtin_code(call) && FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0))) &&
+         all_arguments(call, is_number) && !strstr(callee_name(call), "lgamma") &&
+         strncmp(callee_name(call), "gamma", strlen("gamma")) != 0;
 }
 
 bool is_constant(const gcall *call)
@@ -144,30 +146,30 @@ call_kind classify_call(const gcall *call)
   return is_constant(call) ? call_kind::constant : call_kind::other;
 }
 
+pp_op math_operation(const gcall *call)
+{
+  static const std::map<built_in_function, pp_op> operations = {{BUILT_IN_FMIN, PP_FMIN},
+                                                                {BUILT_IN_FMAX, PP_FMAX},
+                                                                {BUILT_IN_FABS, PP_ABS},
+                                                                {BUILT_IN_SQRT, PP_SQRT}};
+  for (auto [function, op] : operations)
+    if (is_one_of(call, {function}) && !lift_type(gimple_call_return_type(call)).host)
+      return op;
+  return PP_CALL;
+}
+
 int errno_codes(const gcall *call)
 {
   if (!flag_errno_math || gimple_call_flags(call) & ECF_CONST)
     return 0;
-  switch (builtin_code(call)) {
-    CASE_FLT_FN(BUILT_IN_SQRT)
-        : CASE_FLT_FN(BUILT_IN_ACOS)
-        : CASE_FLT_FN(BUILT_IN_ACOSH)
-        : CASE_FLT_FN(BUILT_IN_ASIN)
-        : CASE_FLT_FN(BUILT_IN_FMOD) : CASE_FLT_FN(BUILT_IN_REMAINDER) : return PP_SETS_EDOM;
-    CASE_FLT_FN(BUILT_IN_EXP)
-        : CASE_FLT_FN(BUILT_IN_EXP2)
-        : CASE_FLT_FN(BUILT_IN_EXP10)
-        : CASE_FLT_FN(BUILT_IN_EXPM1)
-        : CASE_FLT_FN(BUILT_IN_COSH)
-        : CASE_FLT_FN(BUILT_IN_SINH)
-        : CASE_FLT_FN(BUILT_IN_HYPOT)
-        : CASE_FLT_FN(BUILT_IN_ERFC)
-        : CASE_FLT_FN(BUILT_IN_FDIM)
-        : CASE_FLT_FN(BUILT_IN_LDEXP)
-        : CASE_FLT_FN(BUILT_IN_SCALBN) : CASE_FLT_FN(BUILT_IN_ATAN2) : return PP_SETS_ERANGE;
-  default:
-    return PP_SETS_EDOM | PP_SETS_ERANGE;
-  }
+  if (is_one_of(call, {BUILT_IN_SQRT, BUILT_IN_ACOS, BUILT_IN_ACOSH, BUILT_IN_ASIN, BUILT_IN_FMOD,
+                       BUILT_IN_REMAINDER}))
+    return PP_SETS_EDOM;
+  if (is_one_of(call, {BUILT_IN_EXP, BUILT_IN_EXP2, BUILT_IN_EXP10, BUILT_IN_EXPM1, BUILT_IN_COSH,
+                       BUILT_IN_SINH, BUILT_IN_HYPOT, BUILT_IN_ERFC, BUILT_IN_FDIM, BUILT_IN_LDEXP,
+                       BUILT_IN_SCALBN, BUILT_IN_ATAN2}))
+    return PP_SETS_ERANGE;
+  return PP_SETS_EDOM | PP_SETS_ERANGE;
 }
 
 const char *callee_name(const gcall *call)
@@ -196,7 +198,7 @@ const char *explain_call(pp_context *ctx, const gcall *call)
            "'reduction'";
   if (gimple_call_internal_p(call))
     return pp_format(ctx, "the compiler has put '%s' here, which cannot be moved", name);
-  if (gimple_call_builtin_p(call, BUILT_IN_STACK_SAVE) || gimple_alloca_call_p(call))
+  if (builtin_code(call) == BUILT_IN_STACK_SAVE || ALLOCA_FUNCTION_CODE_P(builtin_code(call)))
     return "an array of variable length is declared here; declare it before the nest";
   if (fndecl_built_in_p(gimple_call_fndecl(call)))
     return pp_format(ctx,

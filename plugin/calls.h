@@ -17,6 +17,8 @@ built_in_function builtin_code(const gcall *call);
 call_kind classify_call(const gcall *call);
 /* The type of the elements that a call of kind `block` writes.  */
 tree block_element(const gcall *call);
+/* The core's own operation for a constant call, errno apart; or PP_CALL.  */
+pp_op math_operation(const gcall *call);
 /* The pp_errno_codes that a constant call may set.  */
 int errno_codes(const gcall *call);
 const char *callee_name(const gcall *call);

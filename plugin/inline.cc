@@ -111,8 +111,10 @@ void plan_unmarked_calls()
 
 unsigned inline_helpers()
 {
-  /* The early inliner leaves the edges of calls that it found dead.  */
+  /* The early inliner leaves the edges of calls that it found dead.  Like it, we keep no references
+     to statements that may die.  */
   cgraph_edge::rebuild_edges();
+  cgraph_node::get(current_function_decl)->remove_all_references();
   if (has_markers())
     plan_marked_calls(all_markers());
   if (requested.automatic)

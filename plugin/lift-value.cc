@@ -178,9 +178,10 @@ pp_expr *lifter::emit_call(gimple *stmt, const char *name, int codes, const std:
     lifted.push_back(value(arg));
   tree function = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
   bool is_shared = function && prototype_p(TREE_TYPE(function)) && !stdarg_p(TREE_TYPE(function));
+  bool is_sqrt = function && math_operation(as_a<gcall *>(stmt)) == PP_SQRT;
   const pp_callee *own = nullptr, *&callee = is_shared ? callees[function] : own;
   if (!callee)
-    callee = &(*PP_NEW(ctx, pp_callee) = {keep(name), stmt, codes});
+    callee = &(*PP_NEW(ctx, pp_callee) = {keep(name), stmt, codes, is_sqrt});
   pp_type type = gimple_get_lhs(stmt) ? type_of(gimple_get_lhs(stmt))
                                       : lift_type(gimple_call_return_type(as_a<gcall *>(stmt)));
   pp_expr *result = emit(PP_CALL, type, lifted);
@@ -282,6 +283,10 @@ pp_expr *lifter::lift_operation(gassign *assign)
     return emit(PP_REINTERPRET, type, {value(operand)});
   if (CONVERT_EXPR_CODE_P(code) || code == FLOAT_EXPR || code == FIX_TRUNC_EXPR)
     return conversion(type, value(first));
+  if (code == ABSU_EXPR) {
+    from.wraps = true;
+    return conversion(type, emit(PP_ABS, from, {conversion(from, value(first))}));
+  }
   if (code == POINTER_DIFF_EXPR)
     return emit(PP_SUB, type, {conversion(type, value(first)), conversion(type, value(second))});
   pp_op op = core_operation(assign);
@@ -305,19 +310,10 @@ pp_expr *lifter::lift_call(gcall *call)
   pp_expr *first = value(gimple_call_arg(call, 0));
   if (kind == call_kind::identity)
     return first;
-  if (is_plain_float(first->type))
-    switch (builtin_code(call)) {
-      CASE_FLT_FN(BUILT_IN_FMIN)
-          : return emit(PP_FMIN, first->type, {first, value(gimple_call_arg(call, 1))});
-      CASE_FLT_FN(BUILT_IN_FMAX)
-          : return emit(PP_FMAX, first->type, {first, value(gimple_call_arg(call, 1))});
-      CASE_FLT_FN(BUILT_IN_FABS) : return emit(PP_ABS, first->type, {first});
-      CASE_FLT_FN(BUILT_IN_SQRT)
-          : if (!errno_codes(call)) return emit(PP_SQRT, first->type, {first});
-      break;
-    default:
-      break;
-    }
+  if (pp_op op = math_operation(call); op != PP_CALL && !errno_codes(call))
+    return gimple_call_num_args(call) == 1
+               ? emit(op, first->type, {first})
+               : emit(op, first->type, {first, value(gimple_call_arg(call, 1))});
   tree *args = gimple_call_arg_ptr(call, 0);
   return emit_call(call, callee_name(call), errno_codes(call),
                    {args, args + gimple_call_num_args(call)});

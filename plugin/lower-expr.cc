@@ -150,6 +150,8 @@ tree emitter::lower_arithmetic(const pp_expr *expr)
   tree a = lower_as(work, expr->args[0]);
   if (op == PP_ABS && TYPE_UNSIGNED(type))
     return a;
+  if (op == PP_ABS && expr->type.kind == PP_INT && expr->type.wraps)
+    return convert(type, operate(ABSU_EXPR, unsigned_type_for(type), a));
   if ((op == PP_FLOOR_DIV || op == PP_FLOOR_MOD) && second->op == PP_CONST &&
       pow2p_hwi(second->integer))
     return convert(
