@@ -54,6 +54,7 @@ private:
   tree lower_operation(const pp_expr *expr);
   tree lower_constant(const pp_expr *expr);
   tree reference(const pp_expr *load);
+  tree lower_second(tree type, const pp_expr *expr);
   tree lower_arithmetic(const pp_expr *expr);
   tree lower_select(const pp_expr *expr);
   tree lower_call(const pp_expr *expr);

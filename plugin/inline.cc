@@ -34,7 +34,8 @@ bool may_inline(cgraph_edge *call, cgraph_node *callee)
 bool fits_inline(cgraph_edge *call, int depth, int &room)
 {
   cgraph_node *callee = call->callee->ultimate_alias_target();
-  if (depth > depth_limit || !may_inline(call, callee) || callee->indirect_calls)
+  if (depth > depth_limit || !may_inline(call, callee) || callee->indirect_calls ||
+      n_basic_blocks_for_fn(DECL_STRUCT_FUNCTION(callee->decl)) > room)
     return false;
   for (basic_block block : blocks_of(DECL_STRUCT_FUNCTION(callee->decl)))
     for_each_statement(block, [&](gimple *stmt) {
@@ -86,28 +87,40 @@ void plan_marked_calls(const std::vector<marker> &markers)
         });
 }
 
-/* Plans the calls of each loop that can then be lifted.  */
 void plan_unmarked_calls()
 {
-  cgraph_node *node = cgraph_node::get(current_function_decl);
-  std::set<loop_p> hopeless;
-  std::vector<cgraph_edge *> helpers;
-  for (cgraph_edge *call : {node->callees, node->indirect_calls})
-    for (; call; call = call->next_callee) {
-      loop_p around = gimple_bb(call->call_stmt)->loop_father;
-      if (!loop_outer(around) || !call->inline_failed)
-        continue;
-      if (is_helper(call, unrequested_size_limit))
-        helpers.push_back(call);
-      else if (classify_call(call->call_stmt) == call_kind::other)
-        hopeless.insert(around);
-    }
-  for (cgraph_edge *call : helpers)
-    if (!hopeless.count(gimple_bb(call->call_stmt)->loop_father))
+  std::set<loop_p> hopeless = hopeless_loops();
+  for (cgraph_edge *call = cgraph_node::get(current_function_decl)->callees; call;
+       call = call->next_callee) {
+    loop_p around = gimple_bb(call->call_stmt)->loop_father;
+    if (loop_outer(around) && !hopeless.count(around) && is_helper(call, unrequested_size_limit))
       plan_inlining(call);
+  }
+}
+
+bool is_obstacle(gimple *stmt)
+{
+  if (auto *call = dyn_cast<gcall *>(stmt))
+    return classify_call(call) == call_kind::other &&
+           !is_helper(cgraph_node::get(current_function_decl)->get_edge(call),
+                      unrequested_size_limit);
+  return is_a<gasm *>(stmt) || is_a<gswitch *>(stmt);
 }
 
 } // namespace
+
+std::set<loop_p> hopeless_loops()
+{
+  std::set<loop_p> hopeless;
+  for (basic_block block : blocks_of(cfun))
+    for_each_statement(block, [&](gimple *stmt) {
+      loop_p around = block->loop_father;
+      if (loop_outer(around) && !hopeless.count(around) && is_obstacle(stmt))
+        for (; around; around = loop_outer(around))
+          hopeless.insert(around);
+    });
+  return hopeless;
+}
 
 unsigned inline_helpers()
 {

@@ -75,7 +75,7 @@ private:
   void emit_store(pp_expr *place, pp_expr *stored);
   pp_expr *load(tree reference, tree type, HOST_WIDE_INT offset = 0);
   void store(tree reference, tree type, HOST_WIDE_INT offset, pp_expr *stored);
-  void lift_aggregate_copy(tree target, tree source);
+  void lift_aggregate_copy(tree target, tree copied);
   void mark_local_objects();
 
   /* lift-block.cc */

@@ -21,6 +21,13 @@ bool may_overflow(pp_op op)
   return op == PP_ADD || op == PP_SUB || op == PP_MUL || op == PP_NEG;
 }
 
+/* N, if EXPR is a floored quotient or remainder by 2^N; otherwise -1.  */
+int floor_shift(const pp_expr *expr)
+{
+  bool is_floored = expr->op == PP_FLOOR_DIV || expr->op == PP_FLOOR_MOD;
+  return is_floored && expr->args[1]->op == PP_CONST ? exact_log2(expr->args[1]->integer) : -1;
+}
+
 } // namespace
 
 tree_code tree_operation(pp_op op, pp_type type)
@@ -136,38 +143,41 @@ tree emitter::cast(tree type, tree value)
   return operate(FLOAT_EXPR, type, is_integer ? value : convert(ptrdiff_type_node, value));
 }
 
+/* The second operand of EXPR, for an operation in TYPE.  A shift keeps a scalar count.  */
+tree emitter::lower_second(tree type, const pp_expr *expr)
+{
+  const pp_expr *second = expr->args[1];
+  if (expr->op != PP_SHL && expr->op != PP_SHR)
+    return cast(type, lower(second));
+  second = second->op == PP_SPLAT ? second->args[0] : second;
+  if (second->op == PP_CONST)
+    return build_int_cst(integer_type_node, second->integer);
+  return second->type.lanes == 1 ? lower(second) : cast(type, lower(second));
+}
+
 tree emitter::lower_arithmetic(const pp_expr *expr)
 {
   pp_op op = expr->op;
   tree type = lower_type(expr->type), work = type;
-  const pp_expr *second = expr->n_args > 1 ? expr->args[1] : nullptr;
+  bool wraps = expr->type.kind == PP_INT && expr->type.wraps;
   if (POINTER_TYPE_P(type) && op == PP_ADD) {
     tree base = lower_as(type, expr->args[0]);
-    return operate(POINTER_PLUS_EXPR, type, base, lower_as(sizetype, second));
+    return operate(POINTER_PLUS_EXPR, type, base, lower_as(sizetype, expr->args[1]));
   }
-  if (POINTER_TYPE_P(type) || (expr->type.kind == PP_INT && expr->type.wraps && may_overflow(op)))
+  if (POINTER_TYPE_P(type) || (wraps && may_overflow(op)))
     work = unsigned_type_for(type);
   tree a = lower_as(work, expr->args[0]);
   if (op == PP_ABS && TYPE_UNSIGNED(type))
     return a;
-  if (op == PP_ABS && expr->type.kind == PP_INT && expr->type.wraps)
+  if (op == PP_ABS && wraps)
     return convert(type, operate(ABSU_EXPR, unsigned_type_for(type), a));
-  if ((op == PP_FLOOR_DIV || op == PP_FLOOR_MOD) && second->op == PP_CONST &&
-      pow2p_hwi(second->integer))
-    return convert(
-        type,
-        op == PP_FLOOR_DIV
-            ? operate(RSHIFT_EXPR, work, a,
-                      build_int_cst(integer_type_node, exact_log2(second->integer)))
-            : operate(BIT_AND_EXPR, work, a,
-                      lower_as(work, pp_const(shared.ctx, second->type, second->integer - 1))));
-  bool is_shift = op == PP_SHL || op == PP_SHR;
-  if (is_shift && second->op == PP_SPLAT)
-    second = second->args[0];
-  tree b = !second                               ? NULL_TREE
-           : is_shift && second->op == PP_CONST  ? build_int_cst(integer_type_node, second->integer)
-           : is_shift && second->type.lanes == 1 ? lower(second)
-                                                 : cast(work, lower(second));
+  if (int shift = floor_shift(expr); shift >= 0) {
+    const pp_expr *mask = pp_const(shared.ctx, expr->type, (INT64_C(1) << shift) - 1);
+    return convert(type, op == PP_FLOOR_DIV ? operate(RSHIFT_EXPR, work, a,
+                                                      build_int_cst(integer_type_node, shift))
+                                            : operate(BIT_AND_EXPR, work, a, lower_as(work, mask)));
+  }
+  tree b = expr->n_args > 1 ? lower_second(work, expr) : NULL_TREE;
   return convert(type, operate(tree_operation(op, expr->type), work, a, b));
 }
 
@@ -205,9 +215,9 @@ tree emitter::lower_call(const pp_expr *expr)
   }
   tree first = unshare_expr(gimple_assign_rhs1(original)), args[3] = {};
   if (TREE_CODE(first) == CONSTRUCTOR) {
-    std::vector<tree> parts;
+    std::vector<tree> parts(expr->n_args);
     for (int i = 0; i < expr->n_args; i++)
-      parts.push_back(operand(i, CONSTRUCTOR_ELT(first, i)->value));
+      parts[i] = operand(i, CONSTRUCTOR_ELT(first, i)->value);
     return gather(TREE_TYPE(first), parts);
   }
   if (gimple_assign_single_p(original)) {
@@ -292,9 +302,9 @@ tree emitter::lower_operation(const pp_expr *expr)
   case PP_SPLAT:
     return gather(type, std::vector<tree>(expr->type.lanes, lower_as(TREE_TYPE(type), args[0])));
   case PP_VECTOR: {
-    std::vector<tree> parts;
+    std::vector<tree> parts(expr->n_args);
     for (int i = 0; i < expr->n_args; i++)
-      parts.push_back(lower_as(TREE_TYPE(type), args[i]));
+      parts[i] = lower_as(TREE_TYPE(type), args[i]);
     return gather(type, parts);
   }
   case PP_LANE:

@@ -118,6 +118,7 @@ tree emitter::lower_shuffle(const pp_expr *expr)
 {
   tree type = lower_type(expr->type), sources[] = {lower(expr->args[0]), lower(expr->args[1])};
   unsigned lanes = expr->type.lanes, source_lanes = expr->args[0]->type.lanes;
+  gcc_assert(lanes > 1 && source_lanes > 1);
   std::vector<unsigned> indices;
   bool is_run = true;
   for (unsigned i = 0; i < lanes; i++) {

@@ -4,6 +4,8 @@
 
 #include "gcc.h"
 
+/* The loops of the current function that cannot be lifted, even once helpers are inlined.  */
+std::set<loop_p> hopeless_loops();
 /* Inlines the helpers that the current function's nests call.  Returns TODO flags.  */
 unsigned inline_helpers();
 

@@ -9,6 +9,7 @@
 #include <tree-cfgcleanup.h>
 
 #include "diagnostics.h"
+#include "discover.h"
 #include "emitter.h"
 #include "marker.h"
 #include "normalise.h"
@@ -63,7 +64,11 @@ struct transform_pass : gimple_opt_pass {
 
   unsigned execute(function *) final
   {
-    transform_function();
+    loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+    calculate_dominance_info(CDI_DOMINATORS);
+    transform_unmarked_nests(transform_marked_nests());
+    loop_optimizer_finalize();
+    free_dominance_info(CDI_DOMINATORS);
     cleanup_tree_cfg();
     cgraph_edge::rebuild_edges();
     return TODO_update_ssa;
@@ -96,12 +101,12 @@ void finish_compilation(void *, void *)
 
 } // namespace
 
-int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running)
+int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *version)
 {
-  if (!check_version(running) || !parse_options(plugin))
+  if (!check_version(version) || !parse_options(plugin_info))
     return 1;
-  const char *name = plugin->base_name;
-  static plugin_info info = {PP_VERSION, options_help()};
+  const char *name = plugin_info->base_name;
+  static struct plugin_info info = {PP_VERSION, options_help()};
   register_callback(name, PLUGIN_INFO, nullptr, &info);
   register_callback(name, PLUGIN_PRAGMAS, register_pragmas, nullptr);
   if (requested.disabled)

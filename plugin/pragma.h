@@ -5,6 +5,6 @@
 /* Callbacks for PLUGIN_PRAGMAS, PLUGIN_PRE_GENERICIZE and PLUGIN_FINISH_PARSE_FUNCTION.  */
 void register_pragmas(void *, void *);
 void bind_pragmas(void *function, void *);
-void finish_parsed_function(void *function, void *);
+void finish_parsed_function(void *data, void *);
 
 #endif

@@ -1,9 +1,15 @@
-/* Finds the nests of a function, and takes each through the core.  */
+/* Takes nests through the core, and installs the result.  */
 #ifndef POLYPLUG_TRANSFORM_H
 #define POLYPLUG_TRANSFORM_H
 
-/* Whether the option `auto` should look at the current function.  */
-bool has_candidate_loops();
-void transform_function();
+#include "span.h"
+
+/* PRAGMA is the marker that opens SOURCE, or NULL.  False if something in the nest cannot be
+   modelled, so that its parts are worth a try.  */
+bool transform(const span &source, const marker *pragma);
+
+/* Carries out the pragmas of the current function, outer ones first.  Returns the loops that are
+   under one.  */
+std::set<loop_p> transform_marked_nests();
 
 #endif
