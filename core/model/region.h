@@ -36,6 +36,7 @@ typedef struct {
   /* A private array has no address: generate/ finds it a register or scratch memory.  It is
      never read before it is written, and all its accesses are single-valued and of one TYPE.  */
   bool is_private;
+  bool is_local; /* declared within the nest, so that nothing reads it afterwards */
   pp_type type;
   int n_expanded; /* so many leading subscripts are coordinates that privatisation added */
   pp_var *output; /* for a private array of rank 0: the nest's output that gets its last value */

@@ -1,0 +1,160 @@
+/* Guards that no array which the nest writes overlaps another, or a value that the guards have
+   loaded.  Pairs that the language keeps apart need no test.  */
+#include "model/shape.h"
+
+static pp_interval *no_offsets_yet(pp_context *ctx)
+{
+  return PP_NEW(ctx, pp_interval);
+}
+
+static bool is_object(const pp_modeller *m, const pp_expr *pointer)
+{
+  while (pointer->op == PP_ADD)
+    pointer = pointer->args[0];
+  PP_EACH (object, m->nest->objects)
+    if (pointer->op == PP_VAR && pointer->var == object.address)
+      return true;
+  return false;
+}
+
+static pp_area_list list_areas(pp_modeller *m, pp_storage_list storages)
+{
+  pp_context *ctx = m->ctx;
+  pp_area_list areas = {0};
+  PP_EACH (staged, m->staged) {
+    const pp_expr *load = staged.definition;
+    if (load->op != PP_LOAD)
+      continue;
+    pp_interval *offsets = no_offsets_yet(ctx);
+    *offsets = (pp_interval){pp_int(ctx, 0), pp_int(ctx, pp_type_bytes(load->type)), true};
+    PP_PUSH(ctx, areas,
+            (pp_area){load->memory->name, load->args[0], .memory = load->memory, .offsets = offsets,
+                      .is_object = is_object(m, load->args[0])});
+  }
+  PP_EACH (storage, storages) {
+    pp_interval *offsets = no_offsets_yet(ctx);
+    PP_EACH (root, storage->roots) {
+      bool is_plane = storage->roots.n > 1 && root->var.name;
+      PP_PUSH(ctx, areas,
+              (pp_area){is_plane ? root->var.name : storage->array->name,
+                        storage->n_levels ? NULL : root->expr, storage, .offsets = offsets,
+                        .is_written = storage->array->is_written,
+                        .is_object = !storage->n_levels && is_object(m, root->expr)});
+    }
+  }
+  return areas;
+}
+
+static bool may_touch(const pp_modeller *m, const pp_memory *written, const pp_area *area)
+{
+  if (!m->options->may_alias)
+    return true;
+  if (!area->storage)
+    return m->options->may_alias(written, area->memory);
+  PP_EACH (reference, area->storage->references)
+    if (m->options->may_alias(written, reference->access->memory))
+      return true;
+  return false;
+}
+
+static bool may_write_into(const pp_modeller *m, const pp_area *writer, const pp_area *area)
+{
+  for (int i = 0; writer->is_written && i < writer->storage->references.n; i++) {
+    const pp_access *access = writer->storage->references.at[i]->access;
+    if (access->is_write && may_touch(m, access->memory, area))
+      return true;
+  }
+  return false;
+}
+
+static const pp_expr *root_of(const pp_area *area)
+{
+  const pp_expr *pointer = area->pointer;
+  while (pointer->op == PP_ADD)
+    pointer = pointer->args[0];
+  return pointer;
+}
+
+static bool may_conflict(const pp_modeller *m, const pp_area *a, const pp_area *b)
+{
+  if (a->is_object && b->is_object && !pp_expr_equal(root_of(a), root_of(b)))
+    return false;
+  return may_write_into(m, a, b) || may_write_into(m, b, a);
+}
+
+pp_interval pp_area_offsets(pp_modeller *m, const pp_area *area)
+{
+  if (!area->offsets->low)
+    *area->offsets = pp_extent(m, area->storage);
+  return *area->offsets;
+}
+
+static void guard_pair(pp_modeller *m, const pp_area *a, const pp_area *b)
+{
+  pp_context *ctx = m->ctx;
+  pp_interval first = pp_area_offsets(m, a), second = pp_area_offsets(m, b);
+  if (pp_failed(ctx))
+    return;
+  pp_expr *distance =
+      pp_sub(ctx, pp_convert(ctx, pp_index, b->pointer), pp_convert(ctx, pp_index, a->pointer));
+  pp_expr *is_after = pp_binary(ctx, PP_GE, distance, pp_sub(ctx, first.high, second.low));
+  pp_expr *is_before = pp_binary(ctx, PP_LE, distance, pp_sub(ctx, first.low, second.high));
+  pp_guard_test(m, &m->late, pp_binary(ctx, PP_OR, is_after, is_before),
+                pp_format(ctx, "'%s' and '%s' overlap", a->name, b->name));
+}
+
+static bool is_inspected(const pp_area *area)
+{
+  return area->storage && pp_needs_inspection(area->storage);
+}
+
+/* An inspector runs only once the arrays that it reads are known to be apart from the others.  */
+static void guard_pairs(pp_modeller *m, pp_area_list areas, bool with_inspection)
+{
+  for (pp_area *a = areas.at; a < areas.at + areas.n; a++)
+    for (pp_area *b = a; b < areas.at + areas.n && !pp_failed(m->ctx); b++) {
+      if ((is_inspected(a) || is_inspected(b)) != with_inspection || (a == b && a->pointer) ||
+          !may_conflict(m, a, b))
+        continue;
+      if (a->pointer && b->pointer)
+        guard_pair(m, a, b);
+      else
+        a->is_beside_rows = b->is_beside_rows = true;
+    }
+}
+
+/* Leaves out what only an inspector could tell, unless one has run anyway.  */
+static pp_expr *footprint(pp_modeller *m, pp_area_list areas)
+{
+  pp_context *ctx = m->ctx;
+  pp_expr *sum = pp_real(ctx, pp_double, 0);
+  PP_EACH (area, areas) {
+    if (!area.storage || (is_inspected(&area) && !area.offsets->low))
+      continue;
+    pp_interval offsets = pp_area_offsets(m, &area);
+    if (pp_failed(ctx))
+      break;
+    pp_expr *bytes = pp_convert(ctx, pp_double, pp_sub(ctx, offsets.high, offsets.low));
+    for (int level = 0; level < area.storage->n_levels; level++) {
+      const pp_use *use = area.storage->shape.uses;
+      pp_interval slots =
+          pp_interval_of(m, m->late.prelude, use->path[level], use->reference->domain, pp_index);
+      pp_expr *gaps =
+          pp_with(ctx, PP_DIV, pp_sub(ctx, slots.high, slots.low), pp_type_bytes(pp_pointer));
+      bytes = pp_mul(ctx, bytes, pp_convert(ctx, pp_double, pp_with(ctx, PP_ADD, gaps, 1)));
+    }
+    sum = pp_add(ctx, sum, bytes);
+  }
+  return sum;
+}
+
+void pp_guard_overlaps(pp_modeller *m, pp_storage_list storages)
+{
+  pp_area_list areas = list_areas(m, storages);
+  guard_pairs(m, areas, false);
+  guard_pairs(m, areas, true);
+  if (!pp_failed(m->ctx))
+    pp_guard_row_overlaps(m, areas);
+  if (!pp_failed(m->ctx))
+    m->region->footprint = footprint(m, areas);
+}
