@@ -63,11 +63,12 @@ std::vector<binding> marker::bindings() const
   return list;
 }
 
+/* The call graph is quicker to walk than the code, but may list calls that were deleted.  */
 bool has_markers()
 {
   for (cgraph_edge *call = cgraph_node::get(current_function_decl)->callees; call;
        call = call->next_callee)
-    if (read_marker(call->call_stmt).call)
+    if (gimple_bb(call->call_stmt) && read_marker(call->call_stmt).call)
       return true;
   return false;
 }
