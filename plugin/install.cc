@@ -110,5 +110,4 @@ void install(pp_context *ctx, const span &original, const pp_nest *nest, const p
   reset_debug_uses(original);
   loops_state_set(LOOPS_NEED_FIXUP);
   mark_virtual_operands_for_renaming(cfun);
-  update_ssa(TODO_update_ssa);
 }

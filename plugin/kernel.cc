@@ -108,11 +108,12 @@ struct frame_cursor {
   }
 };
 
-/* A kernel comes too late for the early debug information that a copy of it would refer to.  */
+/* A kernel comes too late for the early debug information that a copy of it would refer to.
+   Unless it is hot, GCC takes the loops behind a chain of guards for rarely run.  */
 tree kernel_attributes(tree parent)
 {
   tree list = NULL_TREE;
-  for (const char *name : {kernel_attribute, "noinline", "noclone", "no_icf"})
+  for (const char *name : {kernel_attribute, "noinline", "noclone", "no_icf", "hot"})
     list = tree_cons(get_identifier(name), NULL_TREE, list);
   for (const char *name : {"no_sanitize", "no_profile_instrument_function", "no_stack_protector"})
     if (tree inherited = lookup_attribute(name, DECL_ATTRIBUTES(parent)))

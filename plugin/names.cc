@@ -15,28 +15,33 @@ bool is_name_byte(char c)
 size_t name_end(const std::string &text, size_t start)
 {
   size_t end = start;
-  while (is_name_byte(text[end]))
-    end++;
-  return end > start && text.compare(end, 2, "::") == 0 ? name_end(text, end + 2) : end;
+  while (is_name_byte(text[end]) || (end > start && text.compare(end, 2, "::") == 0))
+    end += text[end] == ':' ? 2 : 1;
+  return end;
 }
 
-/* A declaration, a SCOPE_REF that a template's arguments decide, or something else.  */
-tree look_up(const std::string &name)
+tree look_up_member(tree scope, tree member)
 {
-  size_t last = name.rfind("::");
-  if (last == name.npos) {
-    tree identifier = maybe_get_identifier(name.c_str());
-    return identifier ? lookup_name(identifier) : NULL_TREE;
-  }
-  tree scope = c_dialect_cxx() ? look_up(name.substr(0, last)) : NULL_TREE;
-  if (!scope || (TREE_CODE(scope) != TYPE_DECL && TREE_CODE(scope) != NAMESPACE_DECL))
+  if (!scope || !c_dialect_cxx() ||
+      (TREE_CODE(scope) != TYPE_DECL && TREE_CODE(scope) != NAMESPACE_DECL))
     return NULL_TREE;
-  tree member = get_identifier(name.c_str() + last + 2);
   scope = TREE_CODE(scope) == TYPE_DECL ? TREE_TYPE(scope) : ORIGINAL_NAMESPACE(scope);
   if (TYPE_P(scope) && dependent_type_p(scope))
     return build_qualified_name(NULL_TREE, scope, member, false);
   return lookup_qualified_name(TYPE_P(scope) ? complete_type(scope) : scope, member,
                                LOOK_want::NORMAL, false);
+}
+
+/* A declaration, a SCOPE_REF that a template's arguments decide, or something else.  */
+tree look_up(const std::string &name)
+{
+  tree found = NULL_TREE;
+  for (size_t start = 0, end = 0; end != name.npos; start = end + 2) {
+    end = name.find("::", start);
+    tree identifier = get_identifier(name.substr(start, end - start).c_str());
+    found = start == 0 ? lookup_name(identifier) : look_up_member(found, identifier);
+  }
+  return found;
 }
 
 tree size_of(tree decl)

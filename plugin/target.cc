@@ -105,7 +105,7 @@ tree kernel_optimization(int variant)
   flags.x_flag_loop_interchange = flags.x_flag_unroll_jam = 0;
   flags.x_flag_tree_loop_distribution = flags.x_flag_tree_loop_distribute_patterns = 0;
   flags.x_flag_loop_nest_optimize = flags.x_flag_loop_parallelize_all = 0;
-  flags.x_flag_split_loops = flags.x_flag_split_paths = 0;
+  flags.x_flag_split_loops = flags.x_flag_split_paths = flags.x_flag_version_loops_for_strides = 0;
   flags.x_flag_tree_parallelize_loops = 1;
   flags.x_flag_simd_cost_model = VECT_COST_MODEL_DYNAMIC;
   /* Register tiles hide the latency for which some tunings avoid chains of FMAs.  */
