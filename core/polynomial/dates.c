@@ -145,8 +145,7 @@ const char *pp_add_tasks(pp_context *ctx, pp_piece_list *tasks, const pp_stateme
   }
   if (!words)
     pp_refuse(ctx, statement->location,
-              "the date of %s is not monotonic in any order of its loops as far as can be proved, "
-              "and no split of its instances in two makes it so",
-              statement->name);
+              "the date of this statement is not monotonic in any order of its loops as far as can "
+              "be proved, and no split of its instances in two makes it so");
   return words;
 }

@@ -29,9 +29,9 @@ int pp_dated_levels(const pp_piece *task);
 const char *pp_add_tasks(pp_context *ctx, pp_piece_list *tasks, const pp_statement *statement,
                          isl_set *instances, isl_qpolynomial *date);
 
-/* Legal dates for the statements of REGION, by index, with which they all advance together; NULL if
-   none are found.  */
-isl_qpolynomial **pp_find_dates(pp_context *ctx, const pp_region *region,
+/* A legal date for each of PIECES, which are whole statements, with which they all advance
+   together; NULL if none are found.  */
+isl_qpolynomial **pp_find_dates(pp_context *ctx, const pp_piece_list *pieces,
                                 const pp_dependence_list *dependences);
 
 #endif

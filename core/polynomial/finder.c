@@ -19,8 +19,18 @@ typedef struct {
   pp_context *ctx;
   pp_claims *claims;
   int depth, degree; /* of every date */
-  pp_claim *dates;   /* by statement index */
+  const pp_piece_list *pieces;
+  pp_claim *dates; /* of each piece */
 } finder;
+
+/* NULL if STATEMENT is to get no date.  */
+static pp_claim *date_of(const finder *f, const pp_statement *statement)
+{
+  PP_EACH (piece, *f->pieces)
+    if (piece.statement == statement)
+      return &f->dates[piece_index];
+  return NULL;
+}
 
 /* The last instance of STATEMENT, for parameters that are not small unless they must be.  */
 static isl_point *typical_end(const pp_statement *statement)
@@ -43,7 +53,7 @@ static void add_monomials(finder *f, const pp_statement *statement, isl_point *e
 {
   isl_val *cost = isl_qpolynomial_eval(isl_qpolynomial_copy(monomial), isl_point_copy(end));
   pp_claim_part part = {pp_claims_unknown(f->claims, cost), PP_OWN(f->ctx, monomial)};
-  PP_PUSH(f->ctx, f->dates[statement->index], part);
+  PP_PUSH(f->ctx, *date_of(f, statement), part);
   int n_params = isl_set_dim(statement->domain, isl_dim_param);
   int n_symbols = n_params + (statement->depth < f->depth ? statement->depth : f->depth);
   for (int i = first; i < n_symbols && degree > 0 && !pp_failed(f->ctx); i++) {
@@ -62,12 +72,12 @@ static void claim_later(finder *f, const pp_statement *source, const pp_statemen
   pp_context *ctx = f->ctx;
   isl_space *pair = PP_OWN(ctx, isl_space_unwrap(isl_set_get_space(pairs.points)));
   pp_claim claim = {0};
-  PP_EACH (part, f->dates[sink->index]) {
+  PP_EACH (part, *date_of(f, sink)) {
     isl_qpolynomial *to =
         pp_compose(ctx, part.polynomial, isl_multi_aff_range_map(isl_space_copy(pair)));
     PP_PUSH(ctx, claim, (pp_claim_part){part.unknown, PP_OWN(ctx, to)});
   }
-  PP_EACH (part, f->dates[source->index]) {
+  PP_EACH (part, *date_of(f, source)) {
     isl_qpolynomial *from =
         pp_compose(ctx, part.polynomial, isl_multi_aff_domain_map(isl_space_copy(pair)));
     PP_PUSH(ctx, claim, (pp_claim_part){part.unknown, PP_OWN(ctx, isl_qpolynomial_neg(from))});
@@ -83,7 +93,7 @@ static void add_statement(finder *f, const pp_statement *statement)
   isl_set *domain = statement->domain;
   add_monomials(f, statement, PP_OWN(ctx, typical_end(statement)),
                 isl_qpolynomial_one_on_domain(isl_set_get_space(domain)), 0, f->degree);
-  pp_claims_add(f->claims, f->dates[statement->index], (pp_semialgebraic){.points = domain}, 0);
+  pp_claims_add(f->claims, *date_of(f, statement), (pp_semialgebraic){.points = domain}, 0);
   int depth = statement->depth < f->depth ? statement->depth : f->depth;
   isl_map *order = isl_map_lex_lt_first(isl_space_map_from_set(isl_set_get_space(domain)), depth);
   order = isl_map_intersect_range(isl_map_intersect_domain(order, isl_set_copy(domain)),
@@ -108,29 +118,29 @@ static isl_qpolynomial **integer_dates(const finder *f, int n, isl_val *const *v
   return dates;
 }
 
-static isl_qpolynomial **solve(finder *f, const pp_region *region,
-                               const pp_dependence_list *dependences)
+static isl_qpolynomial **solve(finder *f, const pp_dependence_list *dependences)
 {
   f->claims = pp_claims_new(f->ctx);
-  f->dates = PP_NEW_ARRAY(f->ctx, pp_claim, region->statements.n);
-  PP_EACH (statement, region->statements)
-    add_statement(f, statement);
+  f->dates = PP_NEW_ARRAY(f->ctx, pp_claim, f->pieces->n);
+  PP_EACH (piece, *f->pieces)
+    add_statement(f, piece.statement);
   PP_EACH (d, *dependences)
-    if (!d.is_repeat && d.source->statement != d.sink->statement)
+    if (!d.is_repeat && d.source->statement != d.sink->statement &&
+        date_of(f, d.source->statement) && date_of(f, d.sink->statement))
       claim_later(f, d.source->statement, d.sink->statement,
                   pp_collisions(f->ctx, d.source, d.sink, isl_map_wrap(isl_map_copy(d.pairs))));
   isl_val **values = pp_claims_solve(f->claims);
-  return values ? integer_dates(f, region->statements.n, values) : NULL;
+  return values ? integer_dates(f, f->pieces->n, values) : NULL;
 }
 
 /* Fewer coordinates mean fewer barriers, and a lower degree a smaller linear program.  */
-isl_qpolynomial **pp_find_dates(pp_context *ctx, const pp_region *region,
+isl_qpolynomial **pp_find_dates(pp_context *ctx, const pp_piece_list *pieces,
                                 const pp_dependence_list *dependences)
 {
-  finder f = {.ctx = ctx};
+  finder f = {.ctx = ctx, .pieces = pieces};
   isl_qpolynomial **dates = NULL;
   for (f.depth = 1; f.depth <= MAX_DEGREE && !dates; f.depth++)
     for (f.degree = f.depth; f.degree <= MAX_DEGREE && !dates && !pp_failed(ctx); f.degree++)
-      dates = solve(&f, region, dependences);
+      dates = solve(&f, dependences);
   return dates;
 }

@@ -129,9 +129,21 @@ static pp_expr *reach_of(pp_context *ctx, isl_set *domain, int depth)
   return pp_binary(ctx, PP_MAX, pp_unary(ctx, PP_NEG, least), greatest);
 }
 
+pp_expr *pp_polynomial_fits(pp_context *ctx, isl_set *domain, isl_qpolynomial *p)
+{
+  pp_expr **symbols = parameters_of(ctx, p);
+  int n_params = isl_qpolynomial_dim(p, isl_dim_param);
+  domain = PP_OWN(ctx, isl_set_remove_divs(isl_set_copy(domain)));
+  for (int i = n_params; i < pp_symbol_count(p); i++)
+    if (pp_involves_symbol(p, i))
+      symbols[i] = reach_of(ctx, domain, i - n_params);
+  return fits_at(ctx, p, symbols);
+}
+
 /* The cost of the expansion grows with the corners, so unused coordinates go first.  */
 pp_polynomial_bounds pp_polynomial_range(pp_context *ctx, isl_set *domain, isl_qpolynomial *p)
 {
+  pp_polynomial_bounds range = {.fits = pp_polynomial_fits(ctx, domain, p)};
   domain = isl_set_copy(domain);
   p = isl_qpolynomial_copy(p);
   for (int d = isl_set_dim(domain, isl_dim_set) - 1; d >= 0; d--)
@@ -140,10 +152,6 @@ pp_polynomial_bounds pp_polynomial_range(pp_context *ctx, isl_set *domain, isl_q
       p = isl_qpolynomial_drop_dims(p, isl_dim_in, d, 1);
     }
   domain = isl_set_coalesce(isl_set_remove_divs(domain));
-  pp_expr **symbols = parameters_of(ctx, p);
-  for (int d = 0; d < isl_qpolynomial_dim(p, isl_dim_in); d++)
-    symbols[isl_qpolynomial_dim(p, isl_dim_param) + d] = reach_of(ctx, domain, d);
-  pp_polynomial_bounds range = {.fits = fits_at(ctx, p, symbols)};
   isl_pw_qpolynomial *restricted = isl_pw_qpolynomial_alloc(domain, p);
   range.least = bound_of(ctx, restricted, PP_MIN, &range.fits);
   range.greatest = bound_of(ctx, restricted, PP_MAX, &range.fits);

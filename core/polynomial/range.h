@@ -8,6 +8,10 @@
    the coordinates stay so, for pp_expr_slope.  */
 pp_expr *pp_polynomial_value(pp_context *ctx, __isl_keep isl_qpolynomial *p,
                              pp_var *const *coordinates);
+/* The test, on the parameters, that throughout the bounded DOMAIN this neither overflows nor
+   reaches 2^58 in magnitude.  */
+pp_expr *pp_polynomial_fits(pp_context *ctx, __isl_keep isl_set *domain,
+                            __isl_keep isl_qpolynomial *p);
 
 /* Expressions in the variables of the parameters.  */
 typedef struct {

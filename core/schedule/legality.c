@@ -80,8 +80,10 @@ static void check_order(checker *c, isl_set *open)
     isl_set_free(open);
     return;
   }
-  /* Jammed iterations keep their order among the pieces of one innermost loop.  */
-  bool share_innermost = c->shared == c->source->depth && c->shared == c->sink->depth;
+  /* Jammed iterations keep their order among neighbouring pieces of one loop.  */
+  bool share_innermost = true;
+  for (const pp_piece *piece = c->sink; piece <= c->source; piece++)
+    share_innermost &= piece->depth == c->shared;
   const pp_axis *jammed = NULL;
   for (int d = 0; d < c->shared; d++) {
     if (c->source->levels[d].axis->run != PP_RUN_JAM)
@@ -112,7 +114,7 @@ static void check_edge(checker *c, const pp_edge *edge)
   c->edge = edge;
   c->source = &pieces->at[edge->source];
   c->sink = &pieces->at[edge->sink];
-  if (c->source->date && c->source != c->sink) {
+  if (c->source->date && c->sink->date && c->source != c->sink) {
     check_dates(c);
     return;
   }

@@ -17,10 +17,18 @@ bool pp_refuse_other_steps(pp_editor *editor, const pp_step *step)
   return pp_mistake(editor->ctx, step->pragma, "'%s' cannot follow: %s", step->kind->name, alone);
 }
 
+void pp_leave_out_outputs(pp_editor *editor)
+{
+  pp_span *span = &editor->span;
+  while (span->end > span->first &&
+         editor->schedule->pieces.at[span->end - 1].statement->target->array->output)
+    span->end--;
+}
+
 pp_tasks *pp_tasks_new(pp_editor *editor, const pp_step *step)
 {
   const char *fault = NULL;
-  if (editor->span.depth > 0 || editor->span.end - editor->span.first < editor->schedule->pieces.n)
+  if (editor->span.depth > 0)
     fault = "cannot stand within another pragma's nest";
   else if (editor->remarks.n > 0)
     fault = "would undo an earlier step";
@@ -31,13 +39,21 @@ pp_tasks *pp_tasks_new(pp_editor *editor, const pp_step *step)
   return NULL;
 }
 
-static bool add(pp_context *ctx, pp_tasks *tasks, const pp_statement *statement, isl_set *instances,
-                isl_qpolynomial *date)
+/* Statements are numbered from the first under the pragma.  */
+static const char *name_of(const pp_editor *editor, const pp_statement *statement)
 {
+  const pp_statement *first = editor->schedule->pieces.at[editor->span.first].statement;
+  return pp_format(editor->ctx, "S%d", statement->index - first->index);
+}
+
+static bool add(const pp_editor *editor, pp_tasks *tasks, const pp_statement *statement,
+                isl_set *instances, isl_qpolynomial *date)
+{
+  pp_context *ctx = editor->ctx;
   const char *trend = pp_add_tasks(ctx, &tasks->pieces, statement, instances, date);
   if (!trend)
     return false;
-  PP_PUSH(ctx, tasks->trends, pp_format(ctx, "%s %s", statement->name, trend));
+  PP_PUSH(ctx, tasks->trends, pp_format(ctx, "%s %s", name_of(editor, statement), trend));
   return tasks->pieces.n <= PP_MAX_TASKS ||
          pp_refuse(ctx, statement->location, "a polynomial schedule can have at most %d tasks",
                    PP_MAX_TASKS);
@@ -55,16 +71,17 @@ bool pp_install_tasks(pp_editor *editor, const pp_tasks *tasks)
 bool pp_clock(pp_editor *editor, const pp_step *step)
 {
   pp_context *ctx = editor->ctx;
-  const pp_region *region = editor->schedule->region;
+  pp_leave_out_outputs(editor);
   pp_tasks *tasks = pp_tasks_new(editor, step);
   if (!tasks)
     return false;
-  isl_qpolynomial **dates = pp_find_dates(ctx, region, editor->dependences);
+  pp_piece_list statements = pp_statements_in(ctx, editor->schedule, editor->span);
+  isl_qpolynomial **dates = pp_find_dates(ctx, &statements, editor->dependences);
   if (!dates)
     return pp_refuse(ctx, step->pragma->location,
                      "no polynomial dates were found with which its statements advance together");
-  PP_EACH (statement, region->statements)
-    if (!add(ctx, tasks, statement, statement->domain, dates[statement->index]))
+  PP_EACH (piece, statements)
+    if (!add(editor, tasks, piece.statement, piece.statement->domain, dates[piece_index]))
       return false;
   return pp_install_tasks(editor, tasks);
 }
@@ -95,7 +112,8 @@ static isl_qpolynomial *complain(const pp_scope *scope, const char *fault)
 {
   if (!pp_failed(scope->editor->ctx))
     pp_say(scope->editor->ctx, PP_ERROR, scope->step->pragma->location,
-           "in a polynomial schedule, the date of '%s' %s", scope->statement->name, fault);
+           "in a polynomial schedule, the date of '%s' %s",
+           name_of(scope->editor, scope->statement), fault);
   return NULL;
 }
 
@@ -154,5 +172,5 @@ static isl_qpolynomial *date_of(pp_scope *scope, const pp_clause *clause)
 bool pp_add_dated(pp_tasks *tasks, pp_scope *scope, const pp_clause *clause, isl_set *instances)
 {
   isl_qpolynomial *date = date_of(scope, clause);
-  return date && add(scope->editor->ctx, tasks, scope->statement, instances, date);
+  return date && add(scope->editor, tasks, scope->statement, instances, date);
 }

@@ -311,6 +311,7 @@ bool pp_explicit_schedule(pp_editor *editor, const pp_step *step)
         return pp_mistake(b.ctx, step->pragma, "'schedule' would undo an earlier step on loop '%s'",
                           piece->levels[d].axis->name);
   }
+  pp_leave_out_outputs(editor);
   if (pp_is_polynomial(step) && !(b.tasks = pp_tasks_new(editor, step)))
     return false;
   b.statements = pp_statements_in(b.ctx, editor->schedule, editor->span);

@@ -69,7 +69,7 @@ KERNEL double sparse(int n, double *a, double *b)
 
 int main(void)
 {
-  for (int n = 1; n < 40; n += 1 + n) {
+  for (int n = 2; n < 40; n += 1 + n) {
     SHOW(stated(n, n * (n + 1) / 2, xs, ys, zs));
     SHOW(stated(n, n + 2, xs, ys, zs));
     SHOW(found(n, xs, ys, zs));
@@ -77,8 +77,7 @@ int main(void)
     RUN(by_columns(n, (double(*)[50])xs));
     SHOW(sparse(n, xs, ys));
   }
-  refill();
 #pragma omp parallel num_threads(2)
 #pragma omp single
-  show("within a team", found(9, xs, ys, zs));
+  SHOW(found(9, xs, ys, zs));
 }

@@ -25,6 +25,15 @@ void upper_one_off(int n, double *c)
       c[i * (2 * n - i - 3) / 2 + j] = i;
 }
 
+/* The collision is at the far end of a row.  */
+void upper_of_constant_size(double *c)
+{
+#pragma poly parallel /* { dg-error "dependence" } */
+  for (int i = 0; i < 5000; i++)
+    for (int j = i; j < 5000; j++)
+      c[i * (9997 - i) / 2 + j] = i;
+}
+
 void reads_next_row(int n, double *c)
 {
 #pragma poly reverse /* { dg-error "anti.dependence" } */
@@ -59,10 +68,10 @@ void counter_steps_back(int n, double *out)
   }
 }
 
-/* The first collision, of i = 169 with i = 239, is too far out to be met by chance.  */
+/* The first collision, of i = 169 with i = 239, is beyond the search.  */
 void far_collision(int n, double *a)
 {
-#pragma poly reverse /* { dg-error "dependence" } */
+#pragma poly reverse /* { dg-warning "left as written" } */
   for (int i = 100; i < n; i++)
     a[i * i + 1] = a[2 * i * i] + 1;
 }

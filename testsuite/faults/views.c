@@ -49,7 +49,7 @@ struct flags {
 
 KERNEL void bit_fields(int n, struct flags *f)
 {
-#pragma poly auto
+#pragma poly auto /* { dg-warning "left as written" } */
   for (int i = 0; i < n; i++) {
     f[i].low += i;
     f[i + 1].middle = f[i].middle + f[i].low;
