@@ -189,6 +189,7 @@ static void say_outcome(driver *d, const pp_nest *nest, pp_outcome *outcome)
   outcome->region = trial->region;
   outcome->dependences = trial->editor.dependences;
   outcome->loop = marked_loop(d);
+  outcome->last_pragma = d->script.at[d->script.n - 1].step.pragma;
   if (d->program) {
     outcome->verdict = "applied";
     outcome->schedule = trial->editor.schedule;

@@ -45,7 +45,7 @@ static void add_statements(summariser *s)
     place_in_nest(s, loop->location);
   PP_EACH (statement, s->outcome->region->statements) {
     pp_statement_summary *summary = PP_NEW(s->ctx, pp_statement_summary);
-    if (!marked || pp_is_within(statement, marked))
+    if (marked ? pp_is_within(statement, marked) : !statement->target->array->output)
       summary->name = pp_format(s->ctx, "S%d", n_named++);
     summary->target = statement->target->array->name;
     summary->place = place_in_nest(s, statement->location);
@@ -125,7 +125,12 @@ static void add_dependences(summariser *s)
 static void add_schedule(summariser *s)
 {
   pp_renew_budget(s->ctx, s->outcome->options);
-  const char *steps = pp_schedule_as_pragma(s->ctx, s->outcome->schedule, s->outcome->loop);
+  bool has_dates = false; /* no loops express those */
+  PP_EACH (piece, s->outcome->schedule->pieces)
+    has_dates |= piece.date != NULL;
+  const char *steps = has_dates
+                          ? s->outcome->last_pragma->text
+                          : pp_schedule_as_pragma(s->ctx, s->outcome->schedule, s->outcome->loop);
   s->summary.schedule = pp_failed(s->ctx) ? NULL : steps;
   s->summary.schedule_needs_block = !s->outcome->loop;
 }

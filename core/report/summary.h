@@ -15,6 +15,7 @@ typedef struct {
   const pp_dependence_list *dependences;
   const pp_schedule *schedule; /* if applied or illegal */
   const pp_loop *loop;         /* whose pragma covers the whole nest */
+  const pp_pragma *last_pragma;
   const pp_counterexample *example;
   const pp_program *program;
 } pp_outcome;

@@ -18,12 +18,15 @@ enum { PP_MAX_LEVELS = 48 };
 
 typedef enum {
   PP_RUN_SERIAL,
-  PP_RUN_THREADS, /* no dependence crosses its iterations */
+  /* No dependence crosses its iterations.  If they are tiles, up to WIDTH of them may run as one.
+   */
+  PP_RUN_THREADS,
   /* Each iteration runs on a thread and trails the one before it through the next loop, which all
      its pieces share.  No dependence runs backwards in either loop.  */
   PP_RUN_PIPELINE,
-  /* WIDTH consecutive iterations run together: their loop moves inside all others, where pieces
-     that share their innermost loop share it.  Legal if that is so wherever a group starts.  */
+  /* WIDTH consecutive iterations run together: their loop moves inside all others, where
+     neighbouring pieces that share their innermost loop share it.  Legal if that is so wherever a
+     group starts.  */
   PP_RUN_JAM,
   /* The same in vector lanes, and no dependence crosses its iterations.  A WIDTH of 0 leaves the
      choice to the generator.  */
@@ -47,12 +50,12 @@ typedef struct pp_axis {
   long stride;           /* between the positions of consecutive iterations */
   pp_run run;
   int width;
-  int unroll;     /* if above 1 */
-  bool threaded;  /* with PP_RUN_JAM or PP_RUN_LANES: the groups also run as by PP_RUN_THREADS */
-  bool is_tile;   /* it steps through tiles */
+  int unroll;       /* if above 1 */
+  bool threaded;    /* with PP_RUN_JAM or PP_RUN_LANES: the groups also run as by PP_RUN_THREADS */
+  bool is_tile;     /* it steps through tiles */
+  bool is_reversed; /* by a step of the user's */
   bool is_pinned; /* a step of the user's asked for it: `auto` keeps it, and no size is too small */
   PP_LIST(const pp_array *) packed; /* each iteration first copies what it reads of these */
-  const struct pp_axis *lanes_of;   /* within the generator: it runs through that loop's groups */
 } pp_axis;
 
 typedef struct {

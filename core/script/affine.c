@@ -44,22 +44,15 @@ isl_aff *pp_counter(const pp_statement *statement, int depth)
   return statement->loops[depth]->step < 0 ? isl_aff_neg(position) : position;
 }
 
-bool pp_descends(const pp_piece *piece, int depth)
+bool pp_descends(const pp_axis *axis)
 {
-  const pp_axis *axis = piece->levels[depth].axis;
-  if (!axis->source || axis->is_tile || axis->source->depth >= piece->statement->depth)
-    return false;
-  isl_val *slope =
-      isl_aff_get_coefficient_val(piece->levels[depth].position, isl_dim_in, axis->source->depth);
-  bool is_reversed = isl_val_is_neg(slope) == isl_bool_true;
-  isl_val_free(slope);
-  return is_reversed != (axis->source->step < 0);
+  return axis->is_reversed != (axis->source && !axis->is_tile && axis->source->step < 0);
 }
 
 isl_aff *pp_counter_at(const pp_piece *piece, int depth)
 {
   isl_aff *position = isl_aff_copy(piece->levels[depth].position);
-  return pp_descends(piece, depth) ? isl_aff_neg(position) : position;
+  return pp_descends(piece->levels[depth].axis) ? isl_aff_neg(position) : position;
 }
 
 pp_scope pp_scope_of(pp_editor *editor, const pp_step *step, const pp_piece *piece, int depth)

@@ -26,8 +26,9 @@ __isl_give isl_set *pp_affine_condition(pp_scope *scope, const pp_expr *expr);
 
 /* The counter of STATEMENT's source loop at DEPTH.  */
 __isl_give isl_aff *pp_counter(const pp_statement *statement, int depth);
-/* Whether PIECE's loop at DEPTH counts down, and its position with the sign of its counter.  */
-bool pp_descends(const pp_piece *piece, int depth);
+/* Whether the loop counts down.  A merged loop counts as the first of its parts did.  */
+bool pp_descends(const pp_axis *axis);
+/* The position in PIECE's loop at DEPTH, with the sign of its counter.  */
 __isl_give isl_aff *pp_counter_at(const pp_piece *piece, int depth);
 /* Whether computing VALUE cannot overflow, whatever the sizes.  */
 bool pp_stays_small(__isl_keep isl_aff *value);

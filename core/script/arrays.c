@@ -81,7 +81,7 @@ static bool pack_array(pp_editor *editor, const pp_step *step, pp_argument argum
                     argument.array);
 }
 
-bool pp_pack(pp_editor *editor, const pp_step *step)
+bool pp_pack_arrays(pp_editor *editor, const pp_step *step)
 {
   PP_EACH (argument, step->arguments)
     if (!pack_array(editor, step, argument))

@@ -196,11 +196,11 @@ static void add_body(printer *p, pp_span body, const path *outer)
     pp_span child = pp_loop_span(pieces, i, body.depth);
     path in_sequence = {outer, NULL, place};
     const path *here = child.end - child.first == body.end - body.first ? outer : &in_sequence;
-    if (piece->depth == body.depth)
-      add_clause(p, piece, here);
-    else
+    if (piece->depth > body.depth)
       add_body(p, child,
                &(path){here, name_loop(p, here, piece->levels[body.depth].axis), body.depth});
+    else if (!piece->statement->target->array->output)
+      add_clause(p, piece, here);
     i = child.end;
   }
 }

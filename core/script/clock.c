@@ -17,14 +17,6 @@ bool pp_refuse_other_steps(pp_editor *editor, const pp_step *step)
   return pp_mistake(editor->ctx, step->pragma, "'%s' cannot follow: %s", step->kind->name, alone);
 }
 
-void pp_leave_out_outputs(pp_editor *editor)
-{
-  pp_span *span = &editor->span;
-  while (span->end > span->first &&
-         editor->schedule->pieces.at[span->end - 1].statement->target->array->output)
-    span->end--;
-}
-
 pp_tasks *pp_tasks_new(pp_editor *editor, const pp_step *step)
 {
   const char *fault = NULL;

@@ -7,8 +7,6 @@
 /* The tasks of a polynomial schedule, while it is being built.  */
 typedef struct pp_tasks pp_tasks;
 
-/* Leaves the statements that only hand values to the code after a block where they are: last.  */
-void pp_leave_out_outputs(pp_editor *editor);
 /* Whether some date of STEP multiplies two variables.  */
 bool pp_is_polynomial(const pp_step *step);
 /* NULL, after a PP_ERROR message, unless STEP is the first, and on an outermost loop or a block. */

@@ -172,6 +172,14 @@ bool pp_is_within(const pp_statement *statement, const pp_loop *loop)
   return statement->depth > loop->depth && statement->loops[loop->depth] == loop;
 }
 
+void pp_leave_out_outputs(pp_editor *editor)
+{
+  pp_span *span = &editor->span;
+  while (span->end > span->first &&
+         editor->schedule->pieces.at[span->end - 1].statement->target->array->output)
+    span->end--;
+}
+
 pp_span pp_span_of(const pp_schedule *schedule, const pp_loop *loop)
 {
   const pp_piece_list *pieces = &schedule->pieces;

@@ -63,6 +63,8 @@ const pp_piece *pp_deepest_piece(const pp_editor *editor);
 bool pp_require_nested(pp_editor *editor, const pp_step *step, pp_selection loops);
 
 bool pp_is_within(const pp_statement *statement, const pp_loop *loop);
+/* The statements that only hand values to the code after a block have no names, and stay last.  */
+void pp_leave_out_outputs(pp_editor *editor);
 /* The pieces in LOOP, or all if it is NULL, with those that are fused with them.  */
 pp_span pp_span_of(const pp_schedule *schedule, const pp_loop *loop);
 /* For each statement of SPAN, in source order, one of its pieces cut down to the span's loops.  */
@@ -100,7 +102,7 @@ pp_step_function pp_reverse, pp_interchange, pp_skew, pp_shift, pp_wavefront;   
 pp_step_function pp_tile;                                                           /* tile.c */
 pp_step_function pp_fuse, pp_distribute, pp_split;                                  /* regroup.c */
 pp_step_function pp_parallel, pp_unroll, pp_jam, pp_simd, pp_pipeline, pp_contract; /* mark.c */
-pp_step_function pp_pack, pp_reduction;                                             /* arrays.c */
+pp_step_function pp_pack_arrays, pp_reduction;                                      /* arrays.c */
 pp_step_function pp_explicit_schedule;                                              /* explicit.c */
 pp_step_function pp_clock, pp_refuse_other_steps;                                   /* clock.c */
 pp_step_function pp_automatic;                                                      /* script.c */

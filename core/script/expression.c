@@ -79,6 +79,11 @@ static bool read_type(pp_reader *reader, pp_type *type)
 static pp_expr *read_literal(pp_reader *reader)
 {
   const char *text = reader->tokens.at[reader->next++].text;
+  if (strchr(text, '.')) {
+    pp_say(reader->ctx, PP_ERROR, reader->pragma->location,
+           "expected an integer, not a floating-point number");
+    return NULL;
+  }
   char *digits = pp_alloc(reader->ctx, strlen(text) + 1), *end = digits;
   for (const char *c = text; *c; c++)
     if (*c != '\'')

@@ -123,8 +123,8 @@ static isl_set *instances_before(pp_editor *editor, const pp_step *step, const p
   pp_scope scope = pp_scope_of(editor, step, piece, depth);
   isl_pw_aff *point = pp_affine_value(&scope, step->point);
   isl_pw_aff *counter = isl_pw_aff_from_aff(pp_counter_at(piece, depth));
-  return pp_descends(piece, depth) ? isl_pw_aff_gt_set(counter, point)
-                                   : isl_pw_aff_lt_set(counter, point);
+  return pp_descends(piece->levels[depth].axis) ? isl_pw_aff_gt_set(counter, point)
+                                                : isl_pw_aff_lt_set(counter, point);
 }
 
 /* Appends to RESULT the two loops that BODY's is split into.  */

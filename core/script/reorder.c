@@ -10,8 +10,13 @@ bool pp_reverse(pp_editor *editor, const pp_step *step)
   PP_EACH_PIECE (piece, editor)
     PP_EACH (loop, loops) {
       pp_level *level = pp_take_level(editor, piece, loop);
-      if (level)
-        level->position = PP_OWN(editor->ctx, isl_aff_neg(isl_aff_copy(level->position)));
+      if (!level)
+        continue;
+      level->position = PP_OWN(editor->ctx, isl_aff_neg(isl_aff_copy(level->position)));
+      int depth = (int)(level - piece->levels);
+      if (piece == editor->schedule->pieces.at || piece[-1].depth <= depth ||
+          piece[-1].levels[depth].axis != level->axis)
+        level->axis->is_reversed = !level->axis->is_reversed;
     }
   return true;
 }

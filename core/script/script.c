@@ -99,8 +99,9 @@ static bool apply_unless_idle(pp_editor *editor, const pp_step *step)
 static bool apply_step(pp_editor *editor, const pp_step *step)
 {
   editor->selected = (pp_word_list){0};
-  if (editor->schedule->pieces.n > 0 && editor->schedule->pieces.at[0].date)
-    return pp_refuse_other_steps(editor, step);
+  PP_EACH (piece, editor->schedule->pieces)
+    if (piece.date)
+      return pp_refuse_other_steps(editor, step);
   if (!apply_unless_idle(editor, step) || pp_failed(editor->ctx))
     return false;
   if (!(step->kind->traits & (PP_STEP_AUTOMATIC | PP_STEP_PERMITS))) {

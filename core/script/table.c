@@ -46,7 +46,7 @@ const pp_step_kind pp_step_kinds[] = {
     {"simd", "simd, simd(j) or simd(j:16)", "run a loop's iterations in vector lanes", "vectorize",
      pp_simd, pp_read_sizes, 1, MANY, .number = {"simd width", 1, PP_MAX_COPIES}},
     {"pack", "pack(B) or pack(B:j.tile)", "copy what a tile reads of an array to scratch memory",
-     "pack in", pp_pack, pp_read_arrays, 1, MANY, .traits = PP_STEP_NEEDS_ARGUMENTS},
+     "pack in", pp_pack_arrays, pp_read_arrays, 1, MANY, .traits = PP_STEP_NEEDS_ARGUMENTS},
     {"wavefront", "wavefront or wavefront(i.tile, j.tile)",
      "run tiles on threads, diagonal by diagonal", "run a wavefront over", pp_wavefront,
      pp_read_loops, 2, MANY, .traits = PP_STEP_THREADS},
