@@ -58,6 +58,7 @@ typedef struct {
   const char *name;
   const void *host;
   int errno_codes; /* the pp_errno_codes that it may set */
+  bool is_sqrt;
 } pp_callee;
 
 /* Services of libc, libgomp and the compiler that the loop tree uses.  Integers are pp_index.  */

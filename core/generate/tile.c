@@ -1,0 +1,134 @@
+/* The register tiles of a contraction: a few rows of a few vectors, which stay in registers through
+   a block of sums.  A panel of rows stays in the first-level cache while the columns pass it.  */
+#include "generate/contraction.h"
+
+enum { MAX_TILE_ROWS = 8, MAX_TILE_VECTORS = 4 };
+
+/* One accumulator's view of the statement.  */
+typedef struct {
+  const pp_contraction *c;
+  pp_expr *accumulator;
+  pp_expr **operands;
+} update;
+
+static pp_expr *use_registers(pp_context *ctx, pp_expr *expr, void *user)
+{
+  (void)ctx;
+  const update *u = user;
+  PP_EACH (operand, u->c->operands)
+    if (pp_expr_equal(operand.expr, expr))
+      return u->operands[operand_index];
+  return expr->op == PP_ACCESS ? u->accumulator : NULL;
+}
+
+static pp_expr *row_value(const pp_contraction *c, const pp_operand *operand, pp_expr *row, int r,
+                          pp_expr *sum)
+{
+  pp_context *ctx = c->g->ctx;
+  pp_expr *start = operand->is_by_row ? pp_add(ctx, pp_with(ctx, PP_MUL, row, PP_SUM_PITCH), sum)
+                                      : pp_add(ctx, pp_mul(ctx, sum, c->row_pitch), row);
+  pp_expr *value = pp_element(c, operand->expr->type, operand->packed, start);
+  int apart = pp_type_bytes(value->type) * (operand->is_by_row ? PP_SUM_PITCH : 1);
+  value->args[0] = pp_with(ctx, PP_ADD, value->args[0], (int64_t)r * apart);
+  return pp_expr_new(ctx, PP_SPLAT, pp_vector_type(value->type, c->lanes), 1, &value);
+}
+
+static pp_expr *column_value(const pp_contraction *c, const pp_operand *operand, pp_expr *column,
+                             int v, pp_expr *sum)
+{
+  pp_context *ctx = c->g->ctx;
+  int panel = c->tile_vectors * c->lanes;
+  pp_expr *start = pp_with(ctx, PP_AND, column, -panel);
+  pp_expr *index = pp_add(ctx, pp_mul(ctx, start, c->block_count), pp_sub(ctx, column, start));
+  index = pp_add(ctx, index, pp_with(ctx, PP_MUL, sum, panel));
+  pp_expr *value =
+      pp_element(c, pp_vector_type(operand->expr->type, c->lanes), operand->packed, index);
+  value->args[0] = pp_with(ctx, PP_ADD, value->args[0], (int64_t)v * pp_type_bytes(value->type));
+  return value;
+}
+
+static pp_expr *cell(const pp_contraction *c, pp_expr *row, int r, pp_expr *column, int v)
+{
+  pp_context *ctx = c->g->ctx;
+  pp_expr *index = pp_add(ctx, pp_mul(ctx, pp_with(ctx, PP_ADD, row, r), c->copy_pitch), column);
+  pp_expr *value =
+      pp_element(c, pp_vector_type(c->statement->target->type, c->lanes), c->copy, index);
+  value->args[0] = pp_with(ctx, PP_ADD, value->args[0], (int64_t)v * pp_type_bytes(value->type));
+  return value;
+}
+
+/* Whether the tile at ROW and COLUMN, of WIDTH columns, holds any cell of the program's.  */
+static pp_expr *has_cells(const pp_contraction *c, pp_code *block, pp_expr *row, pp_expr *column,
+                          int width)
+{
+  pp_context *ctx = c->g->ctx;
+  if (c->is_rectangular || c->rows.n > 1 || c->columns.n > 1)
+    return pp_const(ctx, pp_bool, true);
+  pp_var *top = pp_emit_let(ctx, block, "top", pp_add(ctx, c->rows.firsts[0], row))->var;
+  pp_var *left = pp_emit_let(ctx, block, "left", pp_add(ctx, c->columns.firsts[0], column))->var;
+  isl_set *cells =
+      pp_bind(ctx, isl_set_copy(c->instances), pp_coordinate(c->instances, c->rows.coordinates[0]),
+              top, c->tile_rows - 1);
+  cells =
+      pp_bind(ctx, cells, pp_coordinate(c->instances, c->columns.coordinates[0]), left, width - 1);
+  return pp_test_of(ctx, isl_set_remove_divs(isl_set_params(cells)), c->scope.known);
+}
+
+static void emit_tile(const pp_contraction *c, pp_code *block, pp_expr *row, pp_expr *column,
+                      int n_vectors)
+{
+  pp_context *ctx = c->g->ctx;
+  block = pp_when(ctx, block, has_cells(c, block, row, column, n_vectors * c->lanes));
+  pp_expr *accumulators[MAX_TILE_ROWS][MAX_TILE_VECTORS];
+  for (int r = 0; r < c->tile_rows; r++)
+    for (int v = 0; v < n_vectors; v++) {
+      accumulators[r][v] = pp_emit_let(ctx, block, "acc", cell(c, row, r, column, v));
+      pp_expr *next = cell(c, row, r, column, n_vectors + v);
+      if (n_vectors > 1 && v * pp_type_bytes(next->type) % PP_LINE_BYTES == 0)
+        pp_emit_eval(ctx, block, pp_runtime_call(ctx, PP_RT_PREFETCH, next->args[0], NULL));
+    }
+
+  pp_code *body = block;
+  pp_expr *sum = pp_count_up(ctx, &body, "sum", c->block_count, 1);
+  pp_expr **operands[MAX_TILE_VECTORS];
+  for (int v = 0; v < n_vectors; v++) {
+    operands[v] = PP_NEW_ARRAY(ctx, pp_expr *, c->operands.n);
+    PP_EACH (operand, c->operands)
+      if (operand.is_column)
+        operands[v][operand_index] =
+            pp_emit_let(ctx, body, "b", column_value(c, &operand, column, v, sum));
+  }
+  for (int r = 0; r < c->tile_rows; r++) {
+    PP_EACH (operand, c->operands) {
+      pp_expr *value = operand.is_column
+                           ? NULL
+                           : pp_emit_let(ctx, body, "a", row_value(c, &operand, row, r, sum));
+      for (int v = 0; v < n_vectors && value; v++)
+        operands[v][operand_index] = value;
+    }
+    for (int v = 0; v < n_vectors; v++) {
+      update u = {c, accumulators[r][v], operands[v]};
+      pp_expr *value = pp_expr_at(c->g, &c->corner,
+                                  pp_expr_rewrite(ctx, c->statement->value, use_registers, &u));
+      pp_emit_store(ctx, body, u.accumulator, pp_vectorise(c->g, body, value, NULL, sum, c->lanes));
+    }
+  }
+
+  for (int r = 0; r < c->tile_rows; r++)
+    for (int v = 0; v < n_vectors; v++)
+      pp_emit_store(ctx, block, cell(c, row, r, column, v), accumulators[r][v]);
+}
+
+void pp_emit_register_tiles(const pp_contraction *c, pp_code *block)
+{
+  pp_context *ctx = c->g->ctx;
+  int panel = c->tile_vectors * c->lanes;
+  pp_expr *padded = pp_round_up(ctx, c->columns.count, c->lanes);
+  pp_expr *whole = pp_emit_let(ctx, block, "whole", pp_with(ctx, PP_AND, padded, -panel));
+  pp_expr *row = pp_count_up(ctx, &block, "row", c->rows.count, c->tile_rows);
+  pp_code *wide = block, *narrow = block;
+  pp_expr *column = pp_count_up(ctx, &wide, "column", whole, panel);
+  emit_tile(c, wide, row, column, c->tile_vectors);
+  column = pp_count_up(ctx, &narrow, "column", pp_sub(ctx, c->columns.count, whole), c->lanes);
+  emit_tile(c, narrow, row, pp_add(ctx, whole, column), 1);
+}
