@@ -1,0 +1,167 @@
+/* Permutable bands of skewed loops: tiles in time for repeated sweeps, and wavefronts for sweeps in
+   which every loop carries a dependence.  */
+#include "auto/planner.h"
+
+typedef struct {
+  int n, coordinates[PP_MAX_DEPTH];
+  isl_aff **positions[PP_MAX_DEPTH];
+} band;
+
+/* Adds the coordinate D, skewed by those before it.  */
+static bool extend(pp_planner *p, pp_task *task, const pp_shape *hot, band *b, int d)
+{
+  pp_coordinates earlier = 0;
+  for (int i = 0; i < b->n; i++)
+    earlier |= 1U << b->coordinates[i];
+  isl_aff **positions = pp_hyperplane(p, task, hot, d, earlier, b->n ? PP_NEAR : PP_FORWARD);
+  if (!positions)
+    return false;
+  b->coordinates[b->n] = d;
+  b->positions[b->n++] = positions;
+  return true;
+}
+
+/* The body of the tiles of B.  Rows of tiles follow each other on threads.  */
+static pp_task tile_band(pp_planner *p, pp_task task, const pp_shape *hot, const band *b,
+                         const long *sizes)
+{
+  bool is_pipeline = !task.is_threaded;
+  for (int i = 0; i < b->n; i++) {
+    pp_axis *axis = pp_axis_for(p, hot, b->coordinates[i],
+                                i == 0 && is_pipeline ? PP_RUN_PIPELINE : PP_RUN_SERIAL, 0);
+    task = pp_wrap_tiles(p, &task, axis, b->positions[i], sizes[i]);
+  }
+  return task;
+}
+
+/* The bytes that TASK touches at each point of a sweep.  */
+static long point_bytes(pp_planner *p, const pp_task *task)
+{
+  long bytes = 0;
+  bool *seen = PP_NEW_ARRAY(p->ctx, bool, p->schedule->region->arrays.n);
+  PP_EACH (piece, task->pieces)
+    PP_EACH (access, piece.statement->accesses)
+      if (!seen[access->array->index] && !access->array->is_private) {
+        seen[access->array->index] = true;
+        bytes += pp_type_bytes(access->type);
+      }
+  return bytes > 16 ? bytes : 16;
+}
+
+static long power_of_two_below(long value, long least)
+{
+  while (2 * least <= value)
+    least *= 2;
+  return least;
+}
+
+/* By how many positions the loop AT of B moves in each time step.  */
+static long slope_of(pp_planner *p, const pp_shape *hot, const band *b, int at)
+{
+  isl_val *slope =
+      isl_aff_get_coefficient_val(b->positions[at][hot->index], isl_dim_in, b->coordinates[0]);
+  return pp_val_to_long(p->ctx, isl_val_abs(slope));
+}
+
+/* Sizes for which the cells of a tile, with its slopes, fit the cache.  Rows stay long.  */
+static void choose_sizes(pp_planner *p, const pp_task *task, const pp_shape *hot, const band *b,
+                         int n_space, long *sizes)
+{
+  enum { LONG_ROW = 1024, TYPICAL_ROW = 160 };
+  long bytes = point_bytes(p, task), slope = slope_of(p, hot, b, 1);
+  slope = slope > 1 ? slope : 1;
+  for (int i = 1; i < b->n; i++)
+    sizes[i] = LONG_ROW;
+  if (n_space == 1) {
+    sizes[0] = 128;
+    sizes[1] = power_of_two_below(p->options->l1_bytes / bytes, 512);
+    return;
+  }
+  long rows = p->options->l2_bytes / bytes / (n_space == 2 ? LONG_ROW : TYPICAL_ROW);
+  if (n_space == 2) {
+    sizes[1] = power_of_two_below(rows / 2, 16);
+    sizes[0] = sizes[1] / slope > 4 ? sizes[1] / slope : 4;
+    return;
+  }
+  sizes[0] = 8 / slope > 2 ? 8 / slope : 2;
+  sizes[1] = 8;
+  for (int i = 2; i < b->n && i < n_space; i++)
+    sizes[i] = power_of_two_below(rows / 16, 8);
+}
+
+/* A piece that writes the program's own cells in the loops of HOT.  */
+static pp_shape sweeper(pp_planner *p, const pp_task *task, const pp_shape *hot)
+{
+  PP_EACH (piece, task->pieces)
+    if (hot->statement->target->array->is_private && !piece.statement->target->array->is_private &&
+        piece.statement->depth == hot->statement->depth)
+      return pp_shape_of(p, task, piece_index);
+  return *hot;
+}
+
+bool pp_try_time_tiles(pp_planner *p, pp_task *task, const pp_shape *hottest)
+{
+  pp_shape hot = sweeper(p, task, hottest);
+  if (task->is_tiled || !hot.free || p->effort != PP_EFFORT_FULL)
+    return false;
+  int time = __builtin_ctz(hot.free), order[PP_MAX_DEPTH];
+  pp_shape space = hot;
+  space.free &= ~(1U << time);
+  int n_space = pp_stride_order(p, &space, order);
+  pp_coordinates written = pp_access_coordinates(hot.statement->target);
+  if (n_space == 0 || !pp_is_time(&hot, time) || (space.free & ~written))
+    return false;
+  /* A sum along the loop is not a sweep: nothing is read again.  */
+  PP_EACH (access, hot.statement->accesses) {
+    pp_coordinates used = pp_access_coordinates(access);
+    if (!access->array->is_written && pp_has_coordinate(used, time) && used & space.free)
+      return false;
+  }
+  band b = {0};
+  if (!extend(p, task, &hot, &b, time))
+    return false;
+  while (b.n <= n_space && extend(p, task, &hot, &b, order[b.n - 1]))
+    continue;
+  if (b.n < 2)
+    return false;
+  long sizes[PP_MAX_DEPTH];
+  choose_sizes(p, task, &hot, &b, n_space, sizes);
+  if (n_space > 2 && b.n > n_space)
+    b.n = n_space;
+  p->gains[PP_GAIN_TIME_TILED] = true;
+  pp_task tile = tile_band(p, *task, &hot, &b, sizes);
+  pp_plan(p, pp_wrap(p, &tile, pp_axis_for(p, &hot, time, PP_RUN_SERIAL, 0), b.positions[0]));
+  return true;
+}
+
+/* Rows are jammed, each some columns behind the one before it.  That pushes their dependences into
+   different iterations, so that the chains along the rows overlap.  */
+bool pp_try_wavefront(pp_planner *p, pp_task *task, const pp_shape *hot)
+{
+  enum { TILE_ROWS = 32, TILE_COLUMNS = 1024 };
+  int order[PP_MAX_DEPTH], n = pp_stride_order(p, hot, order);
+  if (n < 2 || (n > 2 && task->is_threaded) || p->effort == PP_EFFORT_SOURCE_LOOPS)
+    return false;
+  band b = {0};
+  if (!extend(p, task, hot, &b, order[0]) || !extend(p, task, hot, &b, order[1]))
+    return false;
+  pp_task tile = *task;
+  if (!task->is_threaded && p->options->threads)
+    tile = tile_band(p, tile, hot, &b, n > 2 ? (long[]){4, 16} : (long[]){TILE_ROWS, TILE_COLUMNS});
+  p->gains[PP_GAIN_WAVEFRONT] |= n == 2 || tile.is_threaded;
+  if (n > 2) {
+    pp_plan(p, pp_wrap(p, &tile, pp_axis_for(p, hot, order[0], PP_RUN_SERIAL, 0), b.positions[0]));
+    return true;
+  }
+  isl_aff **diagonals = PP_NEW_ARRAY(p->ctx, isl_aff *, task->pieces.n);
+  for (int i = 0; i < task->pieces.n; i++)
+    diagonals[i] = PP_OWN(
+        p->ctx, isl_aff_add(isl_aff_copy(b.positions[0][i]), isl_aff_copy(b.positions[1][i])));
+  int width = hot->statement->target->type.kind == PP_FLOAT ? 8 : 4;
+  pp_task jammed =
+      pp_wrap(p, &tile, pp_axis_for(p, hot, order[0], PP_RUN_JAM, width), b.positions[0]);
+  jammed = pp_wrap(p, &jammed, pp_axis_for(p, hot, order[1], PP_RUN_SERIAL, 0), diagonals);
+  pp_drop_idle_loops(p, &jammed);
+  pp_keep(p, pp_is_legal(p, &jammed) ? jammed : tile);
+  return true;
+}
