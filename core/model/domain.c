@@ -95,8 +95,7 @@ static isl_stat keep_aff(isl_set *domain, isl_aff *aff, void *user)
   return isl_stat_ok;
 }
 
-/* One of the pieces of FUNCTION, if it gives every value.  Otherwise NULL.  */
-static isl_aff *sole_piece(pp_modeller *m, isl_pw_aff *function, isl_set *domain)
+isl_aff *pp_sole_piece(pp_modeller *m, isl_pw_aff *function, isl_set *domain)
 {
   isl_aff_list *affs = isl_aff_list_alloc(m->ctx->isl, 1);
   isl_pw_aff_foreach_piece(function, keep_aff, &affs);
@@ -123,7 +122,7 @@ static void describe_counter(pp_modeller *m, const pp_scope *scope)
   if (pp_is_affine(value)) {
     isl_pw_aff *function = PP_OWN(m->ctx, pp_affine(m, value, scope->depth));
     counter = isl_pw_aff_isa_aff(function) > 0 ? isl_pw_aff_as_aff(isl_pw_aff_copy(function))
-                                               : sole_piece(m, function, scope->where.domain);
+                                               : pp_sole_piece(m, function, scope->where.domain);
   }
   if (counter)
     pp_poly_is_constant(scope->counter->step.poly, &step);
@@ -134,13 +133,31 @@ static void describe_counter(pp_modeller *m, const pp_scope *scope)
   loop->step = step;
 }
 
+/* A load that varies and that EXPR, which is part of a loop's test, depends on.  */
+static const pp_expr *find_tested_data(pp_modeller *m, pp_expr *expr, int patience)
+{
+  if (expr->op == PP_LOAD)
+    return pp_stage(m, expr) ? NULL : expr;
+  const pp_expr *found = NULL;
+  for (int i = 0; !found && patience && i < expr->n_args; i++)
+    found = find_tested_data(m, expr->args[i], patience - 1);
+  return found;
+}
+
 static void refuse_bound(pp_modeller *m, const pp_scope *scope)
 {
-  pp_refuse(m->ctx, scope->loop->location,
-            "the end of loop '%s' is not affine in the counters around it, or depends on data that "
-            "changes in the nest; put the pragma on an inner loop, or loop to a fixed bound and "
-            "test inside",
-            scope->loop->name);
+  enum { PATIENCE = 10 };
+  const pp_loop *loop = scope->loop;
+  const pp_expr *load = find_tested_data(m, scope->source->condition, PATIENCE);
+  if (load)
+    pp_refuse(m->ctx, load->location ? load->location : loop->location,
+              "loop '%s' ends on the data in '%s', by its test or by a 'break'; loop to a fixed "
+              "bound and use 'if', or put the pragma on an inner loop",
+              loop->name, load->memory->name);
+  pp_refuse(m->ctx, loop->location,
+            "where loop '%s' ends, by its test or by a 'break', is not affine in the counters; "
+            "loop to a fixed bound and use 'if', or put the pragma on an inner loop",
+            loop->name);
 }
 
 static void bound_loop(pp_modeller *m, pp_scope *scope)
@@ -150,7 +167,10 @@ static void bound_loop(pp_modeller *m, pp_scope *scope)
   const pp_polynomial *coordinate = pp_poly_of(m, pp_coordinate_atom(m, scope->depth - 1));
   const pp_polynomial *first = pp_first_coordinate(m, scope);
   pp_need_list needs = {0};
+  const pp_expr *outer_test = m->loop_test;
+  m->loop_test = scope->source->condition;
   isl_set *holds = pp_condition(m, scope->source->condition, scope->depth, &needs);
+  m->loop_test = outer_test;
   if (!holds) {
     refuse_bound(m, scope);
     return;
@@ -212,7 +232,7 @@ const pp_polynomial *pp_beyond(pp_modeller *m, pp_scope *scope)
   isl_map *exits = isl_map_move_dims(isl_map_from_range(isl_set_copy(scope->exits)), isl_dim_in, 0,
                                      isl_dim_out, 0, (unsigned)scope->depth - 1);
   isl_pw_aff *end = PP_OWN(m->ctx, isl_map_dim_min(exits, 0));
-  isl_aff *sole = sole_piece(m, end, entered);
+  isl_aff *sole = pp_sole_piece(m, end, entered);
   scope->beyond = pp_piece(m, sole ? isl_pw_aff_from_aff(sole)
                                    : isl_pw_aff_gist(isl_pw_aff_copy(end), isl_set_copy(entered)));
   return scope->beyond;

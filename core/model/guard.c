@@ -109,16 +109,17 @@ static void require_affine(pp_modeller *m, pp_guard_queue *queue, pp_need need, 
               PP_COORDINATE_BITS);
 }
 
-/* In floating point, since the products may overflow any integer.  */
+/* Products of sizes may overflow any integer, so their intervals are in floating point.  */
 static void require_polynomial(pp_modeller *m, pp_guard_queue *queue, pp_need need, isl_set *domain)
 {
   pp_context *ctx = m->ctx;
-  pp_code *block = pp_block(ctx);
-  pp_interval range = pp_interval_of(m, block, need.value, domain, pp_double);
+  pp_interval range = pp_is_curved(need.value)
+                          ? pp_curved_interval(m, queue, need.value, domain)
+                          : pp_interval_of(m, queue->prelude, need.value, domain, pp_double);
   pp_expr *test = pp_binary(ctx, PP_AND, pp_with(ctx, PP_GE, range.low, need.low),
                             pp_with(ctx, PP_LE, range.high, need.high));
   pp_expr *runs = pp_expr_from_set(ctx, isl_set_params(isl_set_copy(domain)), m->context);
-  pp_emit(ctx, queue->prelude, block);
+
   pp_guard_test(m, queue, pp_binary(ctx, PP_OR_ELSE, pp_unary(ctx, PP_NOT, runs), test), wraps);
 }
 
@@ -126,7 +127,10 @@ static bool is_required(pp_modeller *m, const pp_guard_queue *queue, pp_need nee
 {
   PP_EACH (met, queue->met)
     if (pp_poly_equal(met.value, need.value) && met.low >= need.low && met.high <= need.high &&
-        isl_set_plain_is_equal(met.when, domain) == isl_bool_true)
+        isl_set_dim(met.when, isl_dim_set) <= isl_set_dim(domain, isl_dim_set) &&
+        isl_set_is_subset(domain, PP_OWN(m->ctx, pp_deepen(isl_set_copy(met.when),
+                                                           isl_set_dim(domain, isl_dim_set)))) ==
+            isl_bool_true)
       return true;
   return pp_failed(m->ctx);
 }
@@ -144,6 +148,7 @@ void pp_require(pp_modeller *m, pp_guard_queue *queue, pp_need_list needs, isl_s
       pp_refuse(m->ctx, need.location,
                 "this value may wrap around, and no test before the nest can tell; use a signed "
                 "type");
+    need.value = pp_simplify(m, need.value, need.when);
     if (is_required(m, queue, need, need.when))
       continue;
     PP_PUSH(m->ctx, queue->met, need);

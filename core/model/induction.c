@@ -34,15 +34,9 @@ static int cycle_length(pp_modeller *m, const pp_variable *variable)
   return 0;
 }
 
-/* Whether the sum of STEP over the iterations of SCOPE is a polynomial.  */
-static bool is_summable(pp_modeller *m, const pp_polynomial *step, const pp_scope *scope)
+static bool is_summable(const pp_polynomial *step)
 {
-  if (!step || pp_has_atom(step, PP_ATOM_DATA) || pp_has_pointer(step))
-    return false;
-  PP_EACH (piece, pp_atoms_in(m, step, PP_ATOM_PIECE))
-    if (piece->depth >= scope->depth)
-      return false;
-  return true;
+  return step && !pp_has_atom(step, PP_ATOM_DATA) && !pp_has_pointer(step);
 }
 
 /* `x ^= 1` is `x = 1 - x` for an x that starts at 0 or 1.  */
@@ -76,7 +70,7 @@ static void solve(pp_modeller *m, pp_variable *variable)
   const pp_polynomial *token = pp_poly_of(m, variable->token);
   const pp_polynomial *step = pp_poly_sub(ctx, next.poly, token);
   const pp_polynomial *sum = pp_poly_add(ctx, next.poly, token);
-  variable->course = is_summable(m, step, variable->scope)       ? PP_STEPS
+  variable->course = is_summable(step)                           ? PP_STEPS
                      : pp_is_affine(sum) && !pp_poly_varies(sum) ? PP_ALTERNATES
                                                                  : PP_IRREGULAR;
   variable->step = (pp_form){variable->course == PP_STEPS ? step : sum, next.is_exact, next.needs};
@@ -179,11 +173,7 @@ static pp_form value_at(pp_modeller *m, const pp_variable *variable, const pp_po
     change = pp_poly_mul(ctx, pp_piece(m, phase(m, variable->scope, at, 2)),
                          pp_poly_sub(ctx, step, pp_poly_scale(ctx, form.poly, 2, 1)));
   } else {
-    pp_var *coordinate = &coordinate_of(m, variable->scope)->var;
-    const pp_polynomial *sum = pp_poly_sum(ctx, step, coordinate);
-    change = pp_poly_sub(
-        ctx, pp_poly_substitute(ctx, sum, coordinate, at),
-        pp_poly_substitute(ctx, sum, coordinate, pp_first_coordinate(m, variable->scope)));
+    change = pp_sum_of_steps(m, variable->scope, step, at);
   }
   form.poly = pp_poly_add(ctx, form.poly, change);
   form.is_exact &= variable->step.is_exact;

@@ -98,7 +98,7 @@ typedef struct {
   pp_form step;      /* what an iteration adds, or the sum of two values that alternate */
   pp_atom *token;    /* stands for the variable while it is being solved */
   pp_scalar *scalar; /* NULL if it has a closed form */
-  bool continues;    /* SCALAR already holds the initial value */
+  bool is_started;   /* SCALAR already holds the initial value, or nothing reads that */
   pp_place update;   /* where SCALAR gets the next value; without a scope if it has it already */
 } pp_variable;
 
@@ -207,7 +207,8 @@ typedef struct {
 
   isl_set *context; /* what the early guards so far establish */
   pp_guard_queue early, late;
-  pp_location location; /* of the instruction at hand */
+  pp_location location;     /* of the instruction at hand */
+  const pp_expr *loop_test; /* the condition of the loop that is being bounded */
 
   PP_LIST(pp_action) actions; /* the last first */
   PP_LIST(pp_statement *) statements;
@@ -303,6 +304,8 @@ bool pp_address_of(pp_modeller *m, pp_expr *reference, pp_address *address);
 /* Where CONDITION holds, if NEEDS are met; NULL if that depends on data.  */
 __isl_give isl_set *pp_condition(pp_modeller *m, pp_expr *condition, int depth,
                                  pp_need_list *needs);
+/* What is not negative exactly where DIFFERENCE op 0, for an order op.  */
+const pp_polynomial *pp_slack(pp_context *ctx, pp_op op, const pp_polynomial *difference);
 /* Adds CONDITION, or its negation, to LIST as terms that all have to hold, in their order.  */
 void pp_conjuncts(pp_modeller *m, pp_expr *condition, bool is_negated, pp_expr_list *list);
 
@@ -319,7 +322,20 @@ const pp_polynomial *pp_first_coordinate(pp_modeller *m, pp_scope *scope);
    is none.  */
 pp_form pp_closed_form(pp_modeller *m, const pp_value *value);
 
+/* ---- count.c ---- */
+
+/* The sum of STEP over the iterations of SCOPE before the coordinate AT, which is the loop's own or
+   the one at which it ends.  NULL if that is no polynomial.  */
+const pp_polynomial *pp_sum_of_steps(pp_modeller *m, pp_scope *scope, const pp_polynomial *step,
+                                     const pp_polynomial *at);
+/* Unless POLY is affine: POLY without the pieces that have one case throughout DOMAIN.  */
+const pp_polynomial *pp_simplify(pp_modeller *m, const pp_polynomial *poly, isl_set *domain);
+
 /* ---- domain.c ---- */
+
+/* One of the pieces of FUNCTION, if it gives every value on DOMAIN.  Otherwise NULL.  */
+__isl_give isl_aff *pp_sole_piece(pp_modeller *m, __isl_keep isl_pw_aff *function,
+                                  __isl_keep isl_set *domain);
 
 const pp_where *pp_scope_where(pp_modeller *m, pp_scope *scope);
 const pp_where *pp_place_where(pp_modeller *m, const pp_place *place);
@@ -355,6 +371,11 @@ pp_interval pp_interval_of_set(pp_modeller *m, pp_code *block, __isl_take isl_se
 /* Of POLY, which has no data, over DOMAIN, computed in TYPE.  */
 pp_interval pp_interval_of(pp_modeller *m, pp_code *block, const pp_polynomial *poly,
                            isl_set *domain, pp_type type);
+/* Whether POLY is plain, and has a product of coordinates.  */
+bool pp_is_curved(const pp_polynomial *poly);
+/* Tighter for such a polynomial, and valid after a guard that it adds to QUEUE.  */
+pp_interval pp_curved_interval(pp_modeller *m, pp_guard_queue *queue, const pp_polynomial *poly,
+                               isl_set *domain);
 pp_interval pp_interval_add(pp_modeller *m, pp_interval a, pp_interval b);
 pp_interval pp_interval_mul(pp_modeller *m, pp_code *block, pp_interval a, pp_interval b);
 /* A may be all NULL, for no values.  */

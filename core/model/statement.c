@@ -81,9 +81,11 @@ static const pp_access *memory_access(builder *b, pp_expr *reference, const pp_p
                       .is_write = is_write,
                       .address = pp_int(m->ctx, 0),
                       .memory = reference->memory};
-  if (pp_address_of(m, reference, &address))
+  if (pp_address_of(m, reference, &address)) {
+    address.offset = pp_simplify(m, address.offset, b->frame.domain);
     access.address = pp_add(m->ctx, pp_spell(&b->frame, pp_poly_of(m, address.base), pp_pointer),
                             pp_spell(&b->frame, address.offset, pp_index));
+  }
   return add_access(b, access, place, address);
 }
 

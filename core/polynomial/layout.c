@@ -13,6 +13,7 @@ enum { MAX_SYMBOLS = 5, MAX_SHIFT = 2, MAX_GUESSES = 4000, MAX_FAILED_PROOFS = 2
 typedef struct {
   pp_context *ctx;
   int n_rows;
+  int *coordinates; /* that the rows were in the proposal */
   isl_space *space; /* of cells: the rows, then the column */
   /* F is the column plus these.  Part k + 1 has row k and no later one; part 0 has no row.  */
   isl_qpolynomial **parts;
@@ -72,21 +73,67 @@ static void propose(layout *l, isl_qpolynomial *offset)
   for (int i = 0; i < n; i++)
     ranks[i] = degrees[i] > 1 ? 0 : -1;
   l->n_rows = 0;
+  l->coordinates = PP_NEW_ARRAY(l->ctx, int, n);
   for (int degree = pp_degree(l->ctx, offset); degree > 1; degree--)
     for (int i = n_params; i < n; i++)
-      if (degrees[i] == degree)
+      if (degrees[i] == degree) {
+        l->coordinates[l->n_rows] = i;
         ranks[i] = ++l->n_rows;
+      }
   isl_space *params = isl_space_params(isl_qpolynomial_get_domain_space(offset));
   l->space = PP_OWN(l->ctx, isl_space_add_unnamed_tuple_ui(params, l->n_rows + 1));
   l->cells = PP_OWN(l->ctx, isl_set_empty(isl_space_copy(l->space)));
   split_into_parts(l, offset, ranks);
 }
 
-/* Two cells with one offset first differ in some row.  Takes CELLS, and keeps them if none do.  */
-static bool accept_if_one_to_one(layout *l, isl_set *cells)
+typedef struct {
+  const layout *l;
+  int sign;
+  bool is_proved;
+} walk;
+
+/* With the equalities of WHERE put in, the gain of a packed layout is just 1.  */
+static isl_stat check_gain(isl_set *where, isl_multi_aff *next, void *user)
+{
+  walk *w = user;
+  pp_context *ctx = w->l->ctx;
+  PP_OWN(ctx, where);
+  PP_OWN(ctx, next);
+  w->is_proved &= isl_multi_aff_involves_locals(next) == isl_bool_false;
+  if (!w->is_proved)
+    return isl_stat_ok;
+  isl_qpolynomial *loss = isl_qpolynomial_sub(
+      isl_qpolynomial_copy(w->l->offset), pp_compose(ctx, w->l->offset, isl_multi_aff_copy(next)));
+  loss = isl_qpolynomial_gist(w->sign < 0 ? isl_qpolynomial_neg(loss) : loss,
+                              isl_set_remove_divs(isl_set_copy(where)));
+  w->is_proved =
+      isl_qpolynomial_involves_dims(PP_OWN(ctx, loss), isl_dim_div, 0,
+                                    isl_qpolynomial_dim(loss, isl_dim_div)) == isl_bool_false &&
+      pp_certify_empty(ctx, (pp_semialgebraic){where, NULL, loss}, 0);
+  return isl_stat_ok;
+}
+
+/* Whether F grows, or falls, from each of CELLS to the next in lexicographic order.  This has half
+   the variables of a proof about all pairs, and so reaches nests of any depth.  */
+static bool is_monotonic(const layout *l, isl_set *cells)
+{
+  if (isl_set_n_basic_set(cells) != 1 || isl_set_is_bounded(cells) != isl_bool_true)
+    return false;
+  isl_pw_multi_aff *next =
+      isl_map_lexmin_pw_multi_aff(isl_set_lex_lt_set(isl_set_copy(cells), isl_set_copy(cells)));
+  walk w = {l, 1, false};
+  for (; w.sign >= -1 && !w.is_proved; w.sign -= 2) {
+    w.is_proved = true;
+    isl_pw_multi_aff_foreach_piece(next, check_gain, &w);
+  }
+  isl_pw_multi_aff_free(next);
+  return w.is_proved && !pp_failed(l->ctx);
+}
+
+/* Two cells with one offset first differ in some row.  */
+static bool are_rows_apart(const layout *l, isl_set *cells)
 {
   pp_context *ctx = l->ctx;
-  PP_OWN(ctx, cells);
   isl_map *pairs = isl_map_from_domain_and_range(isl_set_copy(cells), isl_set_copy(cells));
   isl_qpolynomial *distance = PP_OWN(ctx, pp_pair_difference(ctx, l->offset, l->offset));
   bool is_proved = true;
@@ -97,6 +144,14 @@ static bool accept_if_one_to_one(layout *l, isl_set *cells)
     pairs = isl_map_equate(pairs, isl_dim_in, row, isl_dim_out, row);
   }
   isl_map_free(pairs);
+  return is_proved;
+}
+
+/* Takes CELLS, and keeps them if no two have one offset.  */
+static bool accept_if_one_to_one(layout *l, isl_set *cells)
+{
+  PP_OWN(l->ctx, cells);
+  bool is_proved = is_monotonic(l, cells) || are_rows_apart(l, cells);
   if (is_proved)
     l->cells = cells;
   else
@@ -147,7 +202,8 @@ static bool try_row(layout *l, pp_subscript *subscript, int row, isl_qpolynomial
   return matches;
 }
 
-/* A row is guessed as a small constant plus or minus some of the symbols in products.  */
+/* A row is guessed as in the proposal, and then as a small constant plus or minus some of the
+ * symbols in products.  */
 static bool match_rows(layout *l, pp_subscript *subscript, int row, isl_qpolynomial *rest)
 {
   if (row == l->n_rows) {
@@ -157,7 +213,10 @@ static bool match_rows(layout *l, pp_subscript *subscript, int row, isl_qpolynom
     subscript->cell = isl_multi_aff_set_at(subscript->cell, row, column);
     return accept_cells(l, subscript);
   }
-  int *degrees = symbol_degrees(l->ctx, rest);
+  int *degrees = symbol_degrees(l->ctx, rest), same = l->coordinates[row];
+  if (same < pp_symbol_count(rest) && degrees[same] > 1 &&
+      try_row(l, subscript, row, rest, pp_symbol(isl_set_get_space(subscript->domain), same)))
+    return true;
   int symbols[MAX_SYMBOLS], n = 0, n_sums = 1;
   for (int i = pp_symbol_count(rest) - 1; i >= 0 && n < MAX_SYMBOLS; i--)
     if (degrees[i] > 1) {

@@ -130,6 +130,7 @@ static void test_layouts(void)
               "0 <= j <= i < n and 0 <= k < n - i", LOWER("i") "+ j", LOWER("n - 1 - i") "+ k");
   CHECK_CELLS("a tetrahedron", "[(i), (j), (k)]", "0 <= k <= j <= i < n",
               "1/6 * i * (i + 1) * (i + 2) + " LOWER("j") "+ k");
+  CHECK_CELLS("rows that fall", "[(i), (-j)]", "0 <= j <= i < n", "-" LOWER("i") "- j");
   CHECK_CELLS("a batch of triangles", "[(k), (i), (j)]", "0 <= k < m and 0 <= j <= i < n",
               "k * (" LOWER("n") ") + " LOWER("i") "+ j");
   CHECK_CELLS("squares", "[(i), (0)][(1 + i), (0)]", "0 <= i < n", "i^2", "(i + 1)^2");
