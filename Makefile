@@ -34,7 +34,8 @@ PLUGIN_FLAGS = -std=gnu++17 -fno-rtti -fno-exceptions -isystem $(GCC_PLUGIN_DIR)
   $(COMMON_FLAGS)
 CORE_LIBS = -lisl -lgmp -lm
 # A GCC that holds its own isl, as conda-forge's does, exports it.  That must be the only copy.
-GCC_HAS_ISL = $(shell nm -D --defined-only $$($(CC) -print-prog-name=cc1) | grep -w isl_ctx_alloc)
+GCC_SYMBOLS = nm -D --defined-only -P $$($(CC) -print-prog-name=cc1) | cut -d' ' -f1
+GCC_HAS_ISL = $(shell $(GCC_SYMBOLS) | grep -x isl_ctx_alloc)
 PLUGIN_LIBS = $(filter-out $(if $(GCC_HAS_ISL),-lisl),$(CORE_LIBS))
 
 CORE_SOURCES = $(wildcard core/*.c core/*/*.c)
@@ -94,8 +95,12 @@ $(CORE): $(CORE_OBJECTS) $(BUILD)/sources
 	@$(RM) $@
 	@$(AR) rcs $@ $(CORE_OBJECTS)
 
+# References to GCC are weak, so that another GCC loads the plugin and is told of the mismatch.
 $(PLUGIN): $(PLUGIN_OBJECTS) $(CORE)
-	$(CXX) -shared $(LDFLAGS) $^ $(PLUGIN_LIBS) -o $@
+	$(GCC_SYMBOLS) > $(BUILD)/gcc-symbols
+	$(CXX) -r -nostdlib $^ -o $(BUILD)/whole.o
+	objcopy --weaken-symbols=$(BUILD)/gcc-symbols $(BUILD)/whole.o
+	$(CXX) -shared -Wl,-Bsymbolic,--no-as-needed $(LDFLAGS) $(BUILD)/whole.o $(PLUGIN_LIBS) -o $@
 
 -include $(patsubst %.o,%.d,$(CORE_OBJECTS) $(PLUGIN_OBJECTS) $(FUZZER_OBJECTS) $(CORE_TESTS:=.o))
 

@@ -164,6 +164,8 @@ tree emitter::build_kernel(const pp_code *code, const variable_list &inputs)
   pop_cfun();
   push_struct_function(decl);
   init_tree_ssa(cfun);
+  /* Without statement markers, a debugger can stop at each change of line.  */
+  cfun->debug_nonbind_markers = false;
   cfun->function_end_locus = shared.location;
 
   emitter inner(shared, variant);

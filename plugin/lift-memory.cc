@@ -3,6 +3,8 @@
 
 #include <alias.h>
 #include <gimple-walk.h>
+#include <langhooks.h>
+#include <tree-dfa.h>
 #include <tree-eh.h>
 
 #include "spelling.h"
@@ -59,6 +61,21 @@ void note_rows(tree reference, pp_memory *memory)
     if (TREE_CODE(reference) == ARRAY_REF && bytes > 0 && memory->n_rows < PP_MAX_ROWS)
       memory->row_bytes[memory->n_rows++] = bytes;
   }
+}
+
+/* Whether a value of TYPE at POSITION in OBJECT, a MEM_REF, lies within what a C++ reference
+   parameter or `this` refers to.  Fortran passes absent arguments as null references.  */
+bool is_in_referent(tree object, poly_int64 position, tree type)
+{
+  tree pointer = TREE_CODE(object) == MEM_REF ? TREE_OPERAND(object, 0) : NULL_TREE;
+  if (!lang_GNU_CXX() || !pointer || TREE_CODE(pointer) != SSA_NAME ||
+      !SSA_NAME_IS_DEFAULT_DEF(pointer))
+    return false;
+  bool is_this = TREE_CODE(TREE_TYPE(current_function_decl)) == METHOD_TYPE &&
+                 SSA_NAME_VAR(pointer) == DECL_ARGUMENTS(current_function_decl);
+  HOST_WIDE_INT first = (mem_ref_offset(object).force_shwi() + position).to_constant();
+  return (is_this || TREE_CODE(TREE_TYPE(pointer)) == REFERENCE_TYPE) && first >= 0 &&
+         first + int_size_in_bytes(type) <= int_size_in_bytes(TREE_TYPE(TREE_TYPE(pointer)));
 }
 
 /* Fortran's LOGICAL is a truth value that is wider than a byte.  */
@@ -161,7 +178,10 @@ pp_expr *lifter::cell(tree reference, tree type, HOST_WIDE_INT offset)
   memory->host = alias_type(reference);
   memory->alignment = (int)least_bit_hwi(get_object_alignment(reference) / BITS_PER_UNIT | offset |
                                          int_size_in_bytes(type));
-  memory->cannot_trap = !tree_could_trap_p(reference) && DECL_P(get_base_address(reference));
+  poly_int64 position;
+  tree object = get_addr_base_and_unit_offset(reference, &position);
+  memory->cannot_trap = object && (DECL_P(object) ? !tree_could_trap_p(reference)
+                                                  : is_in_referent(object, position, type));
   note_rows(reference, memory);
   pp_expr *result =
       pp_load(ctx, stored_type(type), pp_with(ctx, PP_ADD, address(reference), offset), memory);

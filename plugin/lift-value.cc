@@ -66,7 +66,7 @@ bool is_traceable(const gassign *assign)
   tree second = gimple_assign_rhs2(assign);
   if (!second || !tree_fits_shwi_p(second))
     return false;
-  if (code == TRUNC_DIV_EXPR || code == EXACT_DIV_EXPR)
+  if (code == TRUNC_DIV_EXPR)
     return is_positive_constant(second) && !TYPE_UNSIGNED(type);
   /* The size of a row of a variable-length array is computed in sizetype.  */
   if (code == MULT_EXPR && type == sizetype)

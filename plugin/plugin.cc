@@ -16,6 +16,7 @@
 #include "options.h"
 #include "pragma.h"
 #include "report.h"
+#include "target.h"
 #include "transform.h"
 
 int plugin_is_GPL_compatible;
@@ -41,7 +42,8 @@ struct normalise_pass : gimple_opt_pass {
   bool gate(function *fun) final
   {
     tell_postponed_messages(fun->decl);
-    return is_selected = !is_kernel(fun->decl) && (has_markers() || has_candidate_loops());
+    is_selected = !is_kernel(fun->decl) && (has_markers() || has_candidate_loops());
+    return is_selected && !obstructing_flag();
   }
 
   unsigned execute(function *) final

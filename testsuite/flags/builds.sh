@@ -55,6 +55,7 @@ has_user_lines() {
   local line
   line=$(grep -n '+= a' "$product" | cut -d: -f1)
   transforms "$CC" -O2 -g -S "$product" &&
-    sed -n '/^product\.polyplug\.[0-9]*:/,/\.size/p' product.s | grep "\.loc [0-9]* $line " >lines
+    sed -n '/^product\.polyplug\.[0-9]*:/,/\.size/p' product.s |
+    grep -E "\.loc [0-9]+ $line [0-9]+( is_stmt 1| discrim|$| view)" >lines
 }
 check "generated code has the user's lines" has_user_lines
