@@ -251,7 +251,11 @@ static void print_prefix(pp_printer *printer, const pp_expr *expr)
 static void print_infix(pp_printer *printer, const pp_expr *expr, precedence level)
 {
   const pp_expr *right = expr->args[1];
-  print_at(printer, expr->args[0], level + (expr->op == PP_SELECT));
+  /* Few readers know how tightly these bind.  */
+  bool is_obscure = level == SHIFT || (level >= BIT_OR && level <= BIT_AND);
+  bool chains = expr->op == expr->args[0]->op;
+  print_at(printer, expr->args[0],
+           is_obscure && !chains ? PREFIX : level + (expr->op == PP_SELECT));
   if (expr->op == PP_ADD && right->op == PP_CONST && right->type.kind == PP_INT &&
       right->integer < 0 && right->integer != INT64_MIN) {
     fprintf(printer->file, " - %" PRId64, -right->integer);
@@ -261,7 +265,7 @@ static void print_infix(pp_printer *printer, const pp_expr *expr, precedence lev
   /* Parentheses that change no value are left out.  */
   bool regroups = expr->op == right->op && (expr->op == PP_AND_THEN || expr->op == PP_OR_ELSE);
   regroups |= expr->op == PP_ADD && expr->type.kind == PP_POINTER;
-  print_at(printer, right, level + !regroups);
+  print_at(printer, right, is_obscure ? PREFIX : level + !regroups);
   if (expr->op == PP_SELECT) {
     put(printer, " : ");
     print_at(printer, expr->args[2], level);
@@ -376,7 +380,8 @@ void pp_print_code(pp_printer *printer, const pp_code *code)
     pp_print_indented(printer, "/* each thread */");
     break;
   case PP_CODE_OUTLINE:
-    pp_print_indented(printer, "/* a function for variant %d */", code->variant);
+    pp_print_indented(printer, "/* a function of its own");
+    fprintf(printer->file, code->variant ? ", for variant %d */" : " */", code->variant);
     break;
   default:
     print_simple_statement(printer, code);
@@ -388,6 +393,12 @@ void pp_print_code(pp_printer *printer, const pp_code *code)
     print_braced(printer, code->otherwise);
   }
   put(printer, "\n");
+}
+
+void pp_print_program(pp_printer *printer, const pp_program *program)
+{
+  pp_print_code(printer, program->body);
+  fprintf(printer->file, "if (!%s)\n  original_nest();\n", pp_printer_name(printer, program->ran));
 }
 
 void pp_expr_print(FILE *file, const pp_expr *expr)
@@ -407,7 +418,6 @@ void pp_code_print(FILE *file, const pp_code *code)
 void pp_program_print(FILE *file, const pp_program *program)
 {
   pp_printer printer = {.ctx = pp_context_new(), .file = file};
-  pp_print_code(&printer, program->body);
-  fprintf(file, "if (!%s)\n  original_nest();\n", pp_printer_name(&printer, program->ran));
+  pp_print_program(&printer, program);
   pp_context_free(printer.ctx);
 }

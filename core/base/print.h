@@ -31,6 +31,7 @@ char *pp_printer_fresh_name(pp_printer *printer, const char *wish);
 void pp_print_type(pp_printer *printer, pp_type type);
 void pp_print_expr(pp_printer *printer, const pp_expr *expr);
 void pp_print_code(pp_printer *printer, const pp_code *code);
+void pp_print_program(pp_printer *printer, const pp_program *program);
 /* Indents, then prints like printf.  */
 void pp_print_indented(pp_printer *printer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -72,8 +72,8 @@ static void place_dots(canvas *c)
     int earlier = 0;
     PP_EACH (statement, c->sample->statements)
       earlier += statement->index < instance.statement->index;
-    double offset = sharing > 1 ? side * 0.42 * (earlier / (sharing - 1.0) - 0.5) : 0;
-    c->dots[instance_index] = (dot){at.x + offset / 2, at.y + offset};
+    double offset = sharing > 1 ? 0.45 * (earlier / (sharing - 1.0) - 0.5) : 0;
+    c->dots[instance_index] = (dot){at.x + offset * c->width / 2, at.y + offset * c->height};
   }
 }
 

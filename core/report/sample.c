@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-enum { MAX_ARROWS = 1500 };
+/* Statements that share a plane get a smaller window.  */
+enum { MAX_ARROWS = 1500, SHARED_EXTENT = 8 };
 
 typedef struct {
   pp_context *ctx;
@@ -88,43 +89,6 @@ static void anchor(sampler *s, isl_map *pairs)
   s->anchors[1] = PP_OWN(s->ctx, isl_set_sample_point(isl_map_range(first)));
 }
 
-static void anchor_at_example(sampler *s, const pp_counterexample *example)
-{
-  const pp_statement *source = s->owners[0] = example->dependence.source->statement;
-  const pp_statement *sink = s->owners[1] = example->dependence.sink->statement;
-  anchor(s, isl_map_copy(example->dependence.pairs));
-  bool differs[PP_MAX_DEPTH] = {false};
-  for (int d = 0; d < source->depth && d < sink->depth; d++)
-    differs[d] = coordinate(s->ctx, s->anchors[0], d) != coordinate(s->ctx, s->anchors[1], d);
-  const pp_statement *focus = source->depth > sink->depth ? source : sink;
-  choose_axes(&s->sample, differs, focus->depth);
-  PP_PUSH(s->ctx, s->sample.statements, focus);
-  if (source != sink)
-    PP_PUSH(s->ctx, s->sample.statements, focus == sink ? source : sink);
-  /* The same pair, for sizes that leave room around it.  */
-  isl_map *pair = isl_map_copy(example->violated);
-  for (int d = 0; d < source->depth; d++)
-    pair = isl_map_fix_si(pair, isl_dim_in, d, (int)coordinate(s->ctx, s->anchors[0], d));
-  for (int d = 0; d < sink->depth; d++)
-    pair = isl_map_fix_si(pair, isl_dim_out, d, (int)coordinate(s->ctx, s->anchors[1], d));
-  isl_set *sizes = PP_OWN(s->ctx, isl_map_params(isl_map_copy(pair)));
-  anchor(s, isl_map_intersect_params(pair, isl_map_params(widest_corners(s, focus, sizes))));
-}
-
-static void anchor_at_deepest(sampler *s, const pp_dependence_list *direct)
-{
-  const pp_region *region = s->outcome->region;
-  const pp_statement *focus = region->statements.at[0];
-  PP_EACH (statement, region->statements)
-    if (statement->depth > focus->depth ||
-        (statement->depth == focus->depth && focus->target->array->is_private))
-      focus = statement;
-  PP_PUSH(s->ctx, s->sample.statements, s->owners[0] = s->owners[1] = focus);
-  choose_carrying_axes(s, focus, direct);
-  if (s->sample.n_axes > 0)
-    anchor(s, widest_corners(s, focus, region->context));
-}
-
 static int shape_of(const pp_sample *sample, const pp_statement *statement)
 {
   PP_EACH (drawn, sample->statements)
@@ -145,6 +109,47 @@ static void add_neighbours(sampler *s)
         s->sample.statements.n < PP_MAX_DRAWN_STATEMENTS)
       PP_PUSH(s->ctx, s->sample.statements, statement);
   }
+}
+
+static void anchor_at_example(sampler *s, const pp_counterexample *example)
+{
+  const pp_statement *source = s->owners[0] = example->dependence.source->statement;
+  const pp_statement *sink = s->owners[1] = example->dependence.sink->statement;
+  anchor(s, isl_map_copy(example->dependence.pairs));
+  bool differs[PP_MAX_DEPTH] = {false};
+  for (int d = 0; d < source->depth && d < sink->depth; d++)
+    differs[d] = coordinate(s->ctx, s->anchors[0], d) != coordinate(s->ctx, s->anchors[1], d);
+  const pp_statement *focus = source->depth > sink->depth ? source : sink;
+  choose_axes(&s->sample, differs, focus->depth);
+  PP_PUSH(s->ctx, s->sample.statements, focus);
+  if (source != sink)
+    PP_PUSH(s->ctx, s->sample.statements, focus == sink ? source : sink);
+  add_neighbours(s);
+  /* The same pair, for sizes that leave room around it.  */
+  isl_map *pair = isl_map_copy(example->violated);
+  for (int d = 0; d < source->depth; d++)
+    pair = isl_map_fix_si(pair, isl_dim_in, d, (int)coordinate(s->ctx, s->anchors[0], d));
+  for (int d = 0; d < sink->depth; d++)
+    pair = isl_map_fix_si(pair, isl_dim_out, d, (int)coordinate(s->ctx, s->anchors[1], d));
+  isl_set *sizes = PP_OWN(s->ctx, isl_map_params(isl_map_copy(pair)));
+  anchor(s, isl_map_intersect_params(pair, isl_map_params(widest_corners(s, focus, sizes))));
+}
+
+static void anchor_at_deepest(sampler *s, const pp_dependence_list *direct)
+{
+  const pp_region *region = s->outcome->region;
+  const pp_statement *focus = region->statements.at[0];
+  PP_EACH (statement, region->statements)
+    if (statement->depth > focus->depth ||
+        (statement->depth == focus->depth && focus->target->array->is_private))
+      focus = statement;
+  PP_PUSH(s->ctx, s->sample.statements, s->owners[0] = s->owners[1] = focus);
+  choose_carrying_axes(s, focus, direct);
+  add_neighbours(s);
+  if (s->sample.n_axes == 2 && s->sample.statements.n > 1 && s->extent > SHARED_EXTENT)
+    s->extent = SHARED_EXTENT;
+  if (s->sample.n_axes > 0)
+    anchor(s, widest_corners(s, focus, region->context));
 }
 
 /* The instances of STATEMENT in the plane of the anchor WHICH, from BEFORE iterations before it to
@@ -260,7 +265,6 @@ pp_sample pp_take_sample(pp_context *ctx, const pp_outcome *outcome,
     anchor_at_deepest(&s, direct);
   if (s.sample.n_axes == 0 || pp_failed(ctx))
     return s.sample;
-  add_neighbours(&s);
   for (int shape = 0; shape < s.sample.statements.n; shape++)
     add_instances(&s, shape);
   describe_plane(&s);
@@ -271,7 +275,9 @@ pp_sample pp_take_sample(pp_context *ctx, const pp_outcome *outcome,
     if (violated.source >= 0 && violated.sink >= 0)
       PP_PUSH(ctx, s.sample.arrows, violated);
   }
+  /* Flow dependences come first.  Others would only crowd a picture that has many of them.  */
   PP_EACH (dependence, *direct)
-    add_arrows(&s, dependence);
+    if (dependence.kind == PP_FLOW || s.sample.arrows.n < s.sample.instances.n / 2)
+      add_arrows(&s, dependence);
   return s.sample;
 }

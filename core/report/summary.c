@@ -1,10 +1,8 @@
 /* Turns what became of a nest into plain text and numbers.  */
 #include "report/summary.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/print.h"
 #include "script/script.h"
 
 enum { MAX_DEPENDENCES = 200 };
@@ -71,9 +69,10 @@ static void add_distances(summariser *s, const pp_schedule *original, const pp_d
   int source = direct->source->statement->index, sink = direct->sink->statement->index;
   isl_set *pairs = isl_set_intersect_params(isl_map_wrap(isl_map_copy(direct->pairs)),
                                             isl_set_copy(original->region->context));
-  for (int d = 0; d < pp_shared_depth(&original->pieces, source, sink); d++) {
+  pp_word_list from = summary->source->counters, to = summary->sink->counters;
+  for (int d = 0; d < from.n && d < to.n && strcmp(from.at[d], to.at[d]) == 0; d++) {
     isl_aff *distance = pp_distance(&original->pieces.at[source], &original->pieces.at[sink], d);
-    pp_distance_range range = {.loop = summary->source->counters.at[d]};
+    pp_distance_range range = {.loop = from.at[d]};
     range.has_min = take_bound(isl_set_min_val(pairs, distance), &range.min);
     range.has_max = take_bound(isl_set_max_val(pairs, distance), &range.max);
     isl_aff_free(distance);
@@ -138,13 +137,9 @@ static void add_schedule(summariser *s)
 static void add_program(summariser *s)
 {
   PP_EACH (guard, s->outcome->region->guards)
-    pp_add_word(s->ctx, &s->summary.guards, guard.reason);
-  char *text;
-  size_t size;
-  FILE *file = open_memstream(&text, &size);
-  pp_program_print(file, s->outcome->program);
-  fclose(file);
-  s->summary.code = pp_defer(s->ctx, text, free);
+    if (!pp_is_const(guard.test, true))
+      pp_add_word(s->ctx, &s->summary.guards, guard.reason);
+  s->summary.code = pp_listing(s->ctx, s->outcome->region->nest, s->outcome->program);
 }
 
 pp_summary pp_summarise(pp_context *ctx, pp_sources sources, const pp_outcome *outcome)

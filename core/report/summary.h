@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
   const char *kind, *array;
   const pp_statement_summary *source, *sink;
-  PP_LIST(pp_distance_range) distance; /* in each loop around both */
+  PP_LIST(pp_distance_range) distance; /* in the loops that both are in, or that have one name */
   bool is_reduction, is_violated;
 } pp_dependence_summary;
 
@@ -71,6 +71,8 @@ const char *pp_distance_text(pp_context *ctx, const pp_dependence_summary *depen
 /* "S1[i, j]", or "line 7" for a statement without a name.  */
 const char *pp_statement_text(pp_context *ctx, const pp_statement_summary *statement);
 
+/* PROGRAM, which replaces NEST, as C for people (listing.c).  */
+const char *pp_listing(pp_context *ctx, const pp_nest *nest, const pp_program *program);
 /* The lines of the nest that starts at FIRST and reaches at least to the line LAST (excerpt.c).  */
 pp_word_list pp_excerpt(pp_context *ctx, pp_sources sources, pp_place first, int last);
 

@@ -66,6 +66,19 @@ static isl_multi_aff *from_counters(pp_context *ctx, const pp_statement *stateme
   return PP_OWN(ctx, result);
 }
 
+/* isl writes "floor((i)/32)".  */
+static char *without_idle_parentheses(char *text)
+{
+  for (char *open = text; (open = strstr(open, "((")); open++) {
+    size_t length = strcspn(open + 2, " ()*/-");
+    if (open[2 + length] == ')') {
+      memmove(open + 1, open + 2, length);
+      memmove(open + 1 + length, open + 3 + length, strlen(open + 3 + length) + 1);
+    }
+  }
+  return text;
+}
+
 /* Takes VALUE, a function of the COUNTERS.  */
 static const char *spell(pp_context *ctx, isl_aff *value, pp_word_list counters)
 {
@@ -83,7 +96,9 @@ static const char *spell(pp_context *ctx, isl_aff *value, pp_word_list counters)
   const char *text = pp_defer(ctx, isl_aff_to_str(value), free);
   isl_aff_free(value);
   const char *first = text ? strstr(text, "[(") : NULL;
-  return first ? pp_format(ctx, "%.*s", (int)(strrchr(text, ')') - first - 2), first + 2) : "";
+  return first ? without_idle_parentheses(
+                     pp_format(ctx, "%.*s", (int)(strrchr(text, ')') - first - 2), first + 2))
+               : "";
 }
 
 static const char *spell_conjunction(pp_context *ctx, isl_basic_set *set, pp_word_list counters)

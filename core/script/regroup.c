@@ -83,7 +83,7 @@ bool pp_fuse(pp_editor *editor, const pp_step *step)
       return pp_mistake(editor->ctx, step->pragma,
                         "too few loops: '%s' needs %d loops in a row, but there %s only %d",
                         step->text, n_joined + 1, i ? "are" : "is", i + 1);
-    PP_PUSH(editor->ctx, editor->selected, next->name);
+    pp_add_word(editor->ctx, &editor->selected, next->name);
     editor->last_loop = next;
     pp_span joined = pp_span_of(editor->schedule, next);
     if (editor->span.first == editor->span.end)
