@@ -21,7 +21,8 @@ static bool find_origin(pp_modeller *m, const pp_reference *reference, origin *f
     pp_expr *load = found->base->expr;
     pp_address slot;
     if (load->op != PP_LOAD || found->n_levels == PP_MAX_LEVELS || !pp_address_of(m, load, &slot) ||
-        !pp_is_affine(slot.offset) || slot.base->kind == PP_ATOM_CHOICE)
+        !pp_is_affine(slot.offset) || slot.offset->denominator != 1 ||
+        slot.base->kind == PP_ATOM_CHOICE)
       return pp_refuse(m->ctx, reference->access->location,
                        "the pointer of this access to '%s' depends on data; index from a pointer "
                        "that the nest does not change",
@@ -174,9 +175,16 @@ static void list_uses(pp_modeller *m, pp_storage *storage)
     find_origin(m, reference, &from);
     *use = (pp_use){reference, pp_poly_scale(m->ctx, reference->address.offset, 1, storage->unit),
                     .width = (int)(pp_type_bytes(reference->access->type) / storage->unit)};
-    for (int level = 0; level < from.n_levels; level++)
+    for (int level = 0; level < from.n_levels; level++) {
       use->path[level] = from.path[level];
+      storage->slot_bytes[level] =
+          pp_common_divisor(storage->slot_bytes[level], pp_poly_content(from.path[level]));
+    }
   }
+  for (int level = 0; level < storage->n_levels; level++)
+    EACH_USE (use, *shape)
+      if (storage->slot_bytes[level])
+        use->path[level] = pp_poly_scale(m->ctx, use->path[level], 1, storage->slot_bytes[level]);
 }
 
 /* Data in an inner subscript could reach into other rows, unless the guards can look at it.  */
@@ -213,14 +221,9 @@ static isl_map *leading_cells(pp_modeller *m, const pp_storage *storage, const p
   isl_map *cells = isl_map_from_domain(isl_set_copy(reference->domain));
   if (storage->roots.n > 1)
     cells = isl_map_flat_range_product(cells, plane_map(m, storage, reference));
-  for (int level = 0; level < storage->n_levels; level++) {
-    int64_t unit = 0;
-    for (int i = 0; i < storage->shape.n_uses; i++)
-      unit = pp_common_divisor(unit, pp_poly_content(storage->shape.uses[i].path[level]));
-    const pp_polynomial *row = pp_poly_scale(m->ctx, use->path[level], 1, unit ? unit : 1);
+  for (int level = 0; level < storage->n_levels; level++)
     cells = isl_map_flat_range_product(
-        cells, isl_map_from_pw_aff(pp_affine(m, row, reference->scope->depth)));
-  }
+        cells, isl_map_from_pw_aff(pp_affine(m, use->path[level], reference->scope->depth)));
   return cells;
 }
 

@@ -6,6 +6,13 @@ static pp_op mirrored(pp_op op)
   return op == PP_LT ? PP_GT : op == PP_LE ? PP_GE : op == PP_GT ? PP_LT : op == PP_GE ? PP_LE : op;
 }
 
+const pp_polynomial *pp_slack(pp_context *ctx, pp_op op, const pp_polynomial *difference)
+{
+  if (op == PP_LT || op == PP_LE)
+    difference = pp_poly_scale(ctx, difference, -1, 1);
+  return pp_poly_plus(ctx, difference, -(op == PP_LT || op == PP_GT));
+}
+
 /* Where DIFFERENCE op 0; NULL unless that is affine.  */
 static isl_set *compare_with_zero(pp_modeller *m, pp_op op, const pp_polynomial *difference,
                                   int depth)
@@ -16,9 +23,31 @@ static isl_set *compare_with_zero(pp_modeller *m, pp_op op, const pp_polynomial 
     return isl_pw_aff_zero_set(pp_affine(m, difference, depth));
   if (op == PP_NE)
     return isl_pw_aff_non_zero_set(pp_affine(m, difference, depth));
-  if (op == PP_LT || op == PP_LE)
-    difference = pp_poly_scale(m->ctx, difference, -1, 1);
-  return pp_nonnegative(m, pp_poly_plus(m->ctx, difference, -(op == PP_LT || op == PP_GT)), depth);
+  return pp_nonnegative(m, pp_slack(m->ctx, op, difference), depth);
+}
+
+/* The test of a loop whose step is a variable: `i * step < n` is `i <= (n - 1) / step`, once a
+   guard has seen that the step leads towards the bound.  */
+static isl_set *count_steps(pp_modeller *m, pp_op op, const pp_polynomial *difference, int depth)
+{
+  pp_context *ctx = m->ctx;
+  pp_atom *coordinate = pp_coordinate_atom(m, depth - 1);
+  const pp_polynomial *own = pp_poly_of(m, coordinate), *slack = pp_slack(ctx, op, difference);
+  const pp_polynomial *room =
+      pp_poly_substitute(ctx, slack, &coordinate->var, pp_poly_constant(ctx, 0));
+  const pp_polynomial *step = pp_poly_sub(
+      ctx, room, pp_poly_substitute(ctx, slack, &coordinate->var, pp_poly_constant(ctx, 1)));
+  if (!pp_is_affine(room) || !pp_is_affine(step) || pp_poly_varies(room) || pp_poly_varies(step) ||
+      !pp_poly_equal(slack, pp_poly_sub(ctx, room, pp_poly_mul(ctx, step, own))))
+    return NULL;
+  isl_pw_aff_free(pp_affine(m, room, 0)); /* which bounds its parameters */
+  isl_set *stalls = isl_set_params(compare_with_zero(m, PP_LE, step, 0));
+  if (!pp_guard_against(m, &m->early, stalls, "a loop's step does not lead towards its bound"))
+    return NULL;
+  pp_expr *last =
+      pp_binary(ctx, PP_FLOOR_DIV, pp_spell_invariant(m, room), pp_spell_invariant(m, step));
+  return pp_nonnegative(m, pp_poly_sub(ctx, pp_poly_of(m, pp_invariant_atom(m, last, "last")), own),
+                        depth);
 }
 
 static void need_between(pp_modeller *m, pp_need_list *needs, const pp_polynomial *value,
@@ -46,6 +75,14 @@ static isl_set *equality(pp_modeller *m, pp_expr *test, int depth, pp_need_list 
   return compare_with_zero(m, test->op, difference, depth);
 }
 
+/* Whether the loop whose condition is WHOLE goes on only if PART holds.  */
+static bool is_loop_test(const pp_expr *whole, const pp_expr *part)
+{
+  bool is_both = whole && (whole->op == PP_AND || whole->op == PP_AND_THEN);
+  return whole == part ||
+         (is_both && (is_loop_test(whole->args[0], part) || is_loop_test(whole->args[1], part)));
+}
+
 static bool may_be_negative_unsigned(pp_modeller *m, pp_expr *expr)
 {
   pp_form form = pp_evaluate(m, expr);
@@ -69,6 +106,8 @@ static isl_set *order(pp_modeller *m, pp_expr *test, int depth, pp_need_list *ne
   pp_add_needs(m, needs, a.needs, NULL);
   pp_add_needs(m, needs, b.needs, NULL);
   isl_set *holds = compare_with_zero(m, op, difference, depth);
+  if (!holds && is_loop_test(m->loop_test, test))
+    holds = count_steps(m, op, difference, depth);
   if (!holds || !wraps)
     return holds;
   int64_t gap = largest_gap(left->type);

@@ -157,6 +157,32 @@ static pp_form ring_operation(pp_modeller *m, pp_expr *expr)
   return form;
 }
 
+static pp_expr *units_between(pp_context *ctx, const pp_atom *first, const pp_atom *last, pp_op op,
+                              int64_t unit)
+{
+  pp_expr *bytes =
+      pp_sub(ctx, pp_convert(ctx, pp_index, last->expr), pp_convert(ctx, pp_index, first->expr));
+  return pp_with(ctx, op, bytes, unit);
+}
+
+/* LAST - FIRST, in bytes.  One parameter serves both orders.  */
+static const pp_polynomial *distance(pp_modeller *m, const pp_atom *first, const pp_atom *last,
+                                     int64_t unit)
+{
+  pp_context *ctx = m->ctx;
+  pp_expr *opposite = units_between(ctx, last, first, PP_FLOOR_DIV, unit);
+  PP_EACH (atom, m->atoms)
+    if (atom->expr && pp_expr_equal(atom->expr, opposite))
+      return pp_poly_scale(ctx, pp_poly_of(m, atom), -unit, 1);
+  if (unit > 1)
+    pp_guard_test(m, &m->early,
+                  pp_with(ctx, PP_EQ, units_between(ctx, first, last, PP_FLOOR_MOD, unit), 0),
+                  "two pointers are not a whole number of elements apart");
+  pp_atom *count =
+      pp_invariant_atom(m, units_between(ctx, first, last, PP_FLOOR_DIV, unit), "size");
+  return pp_poly_scale(ctx, pp_poly_of(m, count), unit, 1);
+}
+
 const pp_polynomial *pp_subtract_pointers(pp_modeller *m, const pp_polynomial *poly, int64_t unit)
 {
   pp_context *ctx = m->ctx;
@@ -171,14 +197,10 @@ const pp_polynomial *pp_subtract_pointers(pp_modeller *m, const pp_polynomial *p
       continue;
     if (!unit)
       unit = rest->n && rest->denominator == 1 ? pp_poly_content(rest) : 1;
-    /* One parameter serves both orders, and is usually the later pointer less the earlier.  */
-    pp_expr *bytes = pp_sub(ctx, pp_convert(ctx, pp_index, pointers.at[1]->expr),
-                            pp_convert(ctx, pp_index, pointers.at[0]->expr));
-    if (unit > 1)
-      pp_guard_test(m, &m->early, pp_with(ctx, PP_EQ, pp_with(ctx, PP_FLOOR_MOD, bytes, unit), 0),
-                    "two pointers are not a whole number of elements apart");
-    pp_atom *count = pp_invariant_atom(m, pp_with(ctx, PP_FLOOR_DIV, bytes, unit), "distance");
-    return pp_poly_add(ctx, rest, pp_poly_scale(ctx, pp_poly_of(m, count), end ? unit : -unit, 1));
+    /* In `begin + 8 i - end`, the size that the user has in mind is `end - begin`.  */
+    if (rest->n && rest->at[0].coefficient > 0)
+      return pp_poly_sub(ctx, rest, distance(m, last, first, unit));
+    return pp_poly_add(ctx, rest, distance(m, first, last, unit));
   }
   return NULL;
 }

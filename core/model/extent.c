@@ -1,8 +1,6 @@
 /* How far an array reaches at run time, and the guard that its rows do not overrun.  */
 #include "model/shape.h"
 
-#include "polynomial/range.h"
-
 const pp_object *pp_object_at(const pp_modeller *m, const pp_atom *root)
 {
   for (int i = 0; root->expr->op == PP_VAR && i < m->nest->objects.n; i++)
@@ -98,20 +96,12 @@ bool pp_needs_inspection(const pp_storage *storage)
 
 static pp_interval polynomial_range(pp_modeller *m, const pp_use *use)
 {
-  pp_context *ctx = m->ctx;
   const pp_reference *reference = use->reference;
   if (pp_has_atom(use->offset, PP_ATOM_DATA))
     return pp_inspect(m, m->late.prelude, reference, use->offset);
-  if (!pp_is_plain(use->offset))
-    return pp_interval_of(m, m->late.prelude, use->offset, reference->domain, pp_index);
-  isl_qpolynomial *offset = pp_qpolynomial(m, use->offset, reference->scope->depth);
-  isl_set *domain =
-      isl_set_intersect_params(isl_set_copy(reference->domain), isl_set_copy(m->context));
-  domain = PP_OWN(ctx, isl_set_align_params(domain, isl_qpolynomial_get_domain_space(offset)));
-  offset = PP_OWN(ctx, isl_qpolynomial_align_params(offset, isl_set_get_space(domain)));
-  pp_polynomial_bounds bounds = pp_polynomial_range(ctx, domain, offset);
-  pp_guard_test(m, &m->late, bounds.fits, "a subscript is too large");
-  return (pp_interval){bounds.least, bounds.greatest, false};
+  if (pp_is_curved(use->offset))
+    return pp_curved_interval(m, &m->late, use->offset, reference->domain);
+  return pp_clamped_interval(m, reference, use->offset);
 }
 
 static bool check_inspectable(pp_modeller *m, const pp_storage *storage)
@@ -138,6 +128,9 @@ pp_interval pp_extent(pp_modeller *m, pp_storage *storage)
     return (pp_interval){pp_int(ctx, 0), pp_int(ctx, object->bytes), true};
   if (!check_inspectable(m, storage))
     return (pp_interval){0};
+  EACH_USE (use, *shape)
+    use->is_wild = !storage->array->is_written && !pp_has_atom(use->offset, PP_ATOM_DATA) &&
+                   pp_is_clamped(m, use->reference);
   pp_interval units = {0};
   for (int d = 0; d < shape->rank && pp_next_fitting_use(shape->uses, shape); d++) {
     pp_interval stride =

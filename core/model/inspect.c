@@ -13,13 +13,18 @@ isl_set *pp_fix_coordinates(pp_modeller *m, isl_set *set, pp_var *const *vars, i
   return set;
 }
 
+static pp_code *only_if(pp_context *ctx, pp_code *block, pp_expr *condition)
+{
+  return pp_is_const(condition, true) ? block : pp_emit_if(ctx, block, condition)->body;
+}
+
 pp_code *pp_scan(pp_modeller *m, pp_code *block, isl_set *set, pp_var *const *vars)
 {
   pp_context *ctx = m->ctx;
   set = PP_OWN(ctx, isl_set_coalesce(isl_set_intersect_params(set, isl_set_copy(m->context))));
   int depth = isl_set_dim(set, isl_dim_set);
   isl_set *known = PP_OWN(ctx, isl_set_params(isl_set_copy(set)));
-  block = pp_emit_if(ctx, block, pp_expr_from_set(ctx, isl_set_copy(known), m->context))->body;
+  block = only_if(ctx, block, pp_expr_from_set(ctx, isl_set_copy(known), m->context));
   for (int d = 0; d < depth; d++) {
     isl_set *prefix = PP_OWN(ctx, isl_set_project_out(isl_set_copy(set), isl_dim_set,
                                                       (unsigned)d + 1, (unsigned)(depth - d - 1)));
@@ -30,7 +35,7 @@ pp_code *pp_scan(pp_modeller *m, pp_code *block, isl_set *set, pp_var *const *va
     isl_set *inside =
         PP_OWN(ctx, isl_set_params(pp_fix_coordinates(m, isl_set_copy(prefix), vars, d + 1)));
     if (isl_set_n_basic_set(prefix) > 1 || isl_set_involves_locals(prefix))
-      block = pp_emit_if(ctx, block, pp_expr_from_set(ctx, isl_set_copy(inside), known))->body;
+      block = only_if(ctx, block, pp_expr_from_set(ctx, isl_set_copy(inside), known));
     known = inside;
   }
   return block;
@@ -158,7 +163,7 @@ static pp_code *scan_probe(pp_modeller *m, pp_code *block, const pp_reference *r
     p->condition =
         pp_expr_substitute(ctx, p->condition, loop->coordinate, pp_ref(ctx, vars[first]));
   }
-  return pp_emit_if(ctx, pp_scan(m, block, points, vars + first), p->condition)->body;
+  return only_if(ctx, pp_scan(m, block, points, vars + first), p->condition);
 }
 
 pp_interval pp_inspect(pp_modeller *m, pp_code *block, const pp_reference *reference,

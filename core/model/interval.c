@@ -1,6 +1,7 @@
 /* Interval arithmetic at run time.  isl bounds the affine parts, so that only products lose
    precision: n i + 2 i + j is bounded as n [min i, max i] + [min (2 i + j), max (2 i + j)].  */
 #include "model/modeller.h"
+#include "polynomial/range.h"
 
 static pp_expr *named(pp_modeller *m, pp_code *block, pp_expr *value)
 {
@@ -139,4 +140,28 @@ pp_interval pp_interval_of(pp_modeller *m, pp_code *block, const pp_polynomial *
   }
   low = named(m, block, low);
   return (pp_interval){low, sum.low == sum.high ? low : named(m, block, high), sum.is_nonnegative};
+}
+
+bool pp_is_curved(const pp_polynomial *poly)
+{
+  for (const pp_term *term = poly->at; pp_is_plain(poly) && term < poly->at + poly->n; term++) {
+    pp_monomial factors = outer_factors(term);
+    for (int f = 0; f < factors.degree; f++)
+      if (pp_atom_varies(pp_atom_of(factors.atoms[f])))
+        return true;
+  }
+  return false;
+}
+
+pp_interval pp_curved_interval(pp_modeller *m, pp_guard_queue *queue, const pp_polynomial *poly,
+                               isl_set *domain)
+{
+  pp_context *ctx = m->ctx;
+  isl_qpolynomial *value = pp_qpolynomial(m, poly, isl_set_dim(domain, isl_dim_set));
+  domain = isl_set_intersect_params(isl_set_copy(domain), isl_set_copy(m->context));
+  domain = PP_OWN(ctx, isl_set_align_params(domain, isl_qpolynomial_get_domain_space(value)));
+  value = PP_OWN(ctx, isl_qpolynomial_align_params(value, isl_set_get_space(domain)));
+  pp_polynomial_bounds bounds = pp_polynomial_range(ctx, domain, value);
+  pp_guard_test(m, queue, bounds.fits, "a subscript is too large");
+  return (pp_interval){bounds.least, bounds.greatest, false};
 }

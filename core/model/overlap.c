@@ -7,30 +7,63 @@ static pp_interval *no_offsets_yet(pp_context *ctx)
   return PP_NEW(ctx, pp_interval);
 }
 
-static bool is_object(const pp_modeller *m, const pp_expr *pointer)
+static pp_expr *root_of(pp_expr *pointer)
 {
   while (pointer->op == PP_ADD)
     pointer = pointer->args[0];
+  return pointer;
+}
+
+static bool is_object(const pp_modeller *m, pp_expr *pointer)
+{
+  pointer = root_of(pointer);
   PP_EACH (object, m->nest->objects)
     if (pointer->op == PP_VAR && pointer->var == object.address)
       return true;
   return false;
 }
 
+static bool is_written_through(pp_storage_list storages, const pp_expr *pointer)
+{
+  PP_EACH (storage, storages)
+    PP_EACH (root, storage->roots)
+      if (storage->array->is_written && pp_expr_equal(root->expr, pointer))
+        return true;
+  return false;
+}
+
+/* The members of one structure make one area, unless the nest writes others between them.  */
+static void add_staged_load(pp_modeller *m, pp_area_list *areas, pp_storage_list storages,
+                            const pp_expr *load)
+{
+  pp_context *ctx = m->ctx;
+  pp_expr *pointer = load->args[0], *first = pp_int(ctx, 0);
+  if (pointer->op == PP_ADD && pointer->args[1]->op == PP_CONST &&
+      !is_written_through(storages, pointer->args[0])) {
+    first = pointer->args[1];
+    pointer = pointer->args[0];
+  }
+  pp_interval bytes = {first, pp_with(ctx, PP_ADD, first, pp_type_bytes(load->type)), false};
+  pp_area *area = areas->at;
+  while (area < areas->at + areas->n && !pp_expr_equal(area->pointer, pointer))
+    area++;
+  if (area == areas->at + areas->n) {
+    PP_PUSH(ctx, *areas,
+            (pp_area){load->memory->name, pointer, .offsets = no_offsets_yet(ctx),
+                      .is_object = is_object(m, pointer)});
+    area = &areas->at[areas->n - 1];
+  }
+  *area->offsets = pp_interval_union(m, m->late.prelude, *area->offsets, bytes);
+  PP_PUSH(ctx, area->loads, load->memory);
+}
+
 static pp_area_list list_areas(pp_modeller *m, pp_storage_list storages)
 {
   pp_context *ctx = m->ctx;
   pp_area_list areas = {0};
-  PP_EACH (staged, m->staged) {
-    const pp_expr *load = staged.definition;
-    if (load->op != PP_LOAD)
-      continue;
-    pp_interval *offsets = no_offsets_yet(ctx);
-    *offsets = (pp_interval){pp_int(ctx, 0), pp_int(ctx, pp_type_bytes(load->type)), true};
-    PP_PUSH(ctx, areas,
-            (pp_area){load->memory->name, load->args[0], .memory = load->memory, .offsets = offsets,
-                      .is_object = is_object(m, load->args[0])});
-  }
+  PP_EACH (staged, m->staged)
+    if (staged.definition->op == PP_LOAD)
+      add_staged_load(m, &areas, storages, staged.definition);
   PP_EACH (storage, storages) {
     pp_interval *offsets = no_offsets_yet(ctx);
     PP_EACH (root, storage->roots) {
@@ -49,10 +82,11 @@ static bool may_touch(const pp_modeller *m, const pp_memory *written, const pp_a
 {
   if (!m->options->may_alias)
     return true;
-  if (!area->storage)
-    return m->options->may_alias(written, area->memory);
-  PP_EACH (reference, area->storage->references)
-    if (m->options->may_alias(written, reference->access->memory))
+  PP_EACH (load, area->loads)
+    if (m->options->may_alias(written, load))
+      return true;
+  for (int i = 0; area->storage && i < area->storage->references.n; i++)
+    if (m->options->may_alias(written, area->storage->references.at[i]->access->memory))
       return true;
   return false;
 }
@@ -67,17 +101,9 @@ static bool may_write_into(const pp_modeller *m, const pp_area *writer, const pp
   return false;
 }
 
-static const pp_expr *root_of(const pp_area *area)
-{
-  const pp_expr *pointer = area->pointer;
-  while (pointer->op == PP_ADD)
-    pointer = pointer->args[0];
-  return pointer;
-}
-
 static bool may_conflict(const pp_modeller *m, const pp_area *a, const pp_area *b)
 {
-  if (a->is_object && b->is_object && !pp_expr_equal(root_of(a), root_of(b)))
+  if (a->is_object && b->is_object && !pp_expr_equal(root_of(a->pointer), root_of(b->pointer)))
     return false;
   return may_write_into(m, a, b) || may_write_into(m, b, a);
 }
@@ -139,8 +165,7 @@ static pp_expr *footprint(pp_modeller *m, pp_area_list areas)
       const pp_use *use = area.storage->shape.uses;
       pp_interval slots =
           pp_interval_of(m, m->late.prelude, use->path[level], use->reference->domain, pp_index);
-      pp_expr *gaps =
-          pp_with(ctx, PP_DIV, pp_sub(ctx, slots.high, slots.low), pp_type_bytes(pp_pointer));
+      pp_expr *gaps = pp_sub(ctx, slots.high, slots.low);
       bytes = pp_mul(ctx, bytes, pp_convert(ctx, pp_double, pp_with(ctx, PP_ADD, gaps, 1)));
     }
     sum = pp_add(ctx, sum, bytes);

@@ -234,7 +234,7 @@ static void plan_loop(const planner *p, const pp_scope *scope)
     define_value(p, variable->inside);
   for (int i = scope->variables.n - 1; i >= 0; i--) {
     const pp_variable *variable = scope->variables.at[i];
-    if (variable->scalar && !variable->continues)
+    if (variable->scalar && !variable->is_started)
       add_action(p, (pp_action){&scope->entry, .value = variable->source->initial,
                                 .scalar = variable->scalar});
   }

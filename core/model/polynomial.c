@@ -165,6 +165,19 @@ const pp_polynomial *pp_poly_scale(pp_context *ctx, const pp_polynomial *a, int6
 }
 
 /* Removes ATOM from MONOMIAL, and returns the power that it had.  */
+const pp_polynomial *pp_poly_leading_quotient(pp_context *ctx, const pp_polynomial *a,
+                                              const pp_polynomial *b)
+{
+  const pp_polynomial *quotient = pp_poly_constant(ctx, 0);
+  for (int i = 0; a && i < a->n; i++) {
+    pp_term term = {.coefficient = a->at[i].coefficient / b->at[0].coefficient};
+    if (term.coefficient &&
+        pp_monomial_divide(&a->at[i].monomial, &b->at[0].monomial, &term.monomial))
+      quotient = pp_poly_add(ctx, quotient, pp_poly_term(ctx, term, 1));
+  }
+  return quotient;
+}
+
 static int remove_atom(pp_monomial *monomial, const pp_var *atom)
 {
   int kept = 0, degree = monomial->degree;

@@ -46,6 +46,9 @@ const pp_polynomial *pp_poly_scale(pp_context *ctx, const pp_polynomial *a, int6
                                    int64_t denominator);
 const pp_polynomial *pp_poly_substitute(pp_context *ctx, const pp_polynomial *a, const pp_var *atom,
                                         const pp_polynomial *value);
+/* The terms of A's numerator that the leading term of B's divides, divided by that term.  */
+const pp_polynomial *pp_poly_leading_quotient(pp_context *ctx, const pp_polynomial *a,
+                                              const pp_polynomial *b);
 /* The sum of A over 0, 1, ..., ATOM - 1 in place of ATOM: for A = i, it is i (i - 1) / 2.  */
 const pp_polynomial *pp_poly_sum(pp_context *ctx, const pp_polynomial *a, pp_var *atom);
 

@@ -50,11 +50,6 @@ static pp_expr *joined(pp_context *ctx, pp_op op, pp_expr *a, pp_expr *b)
   return pp_expr_new(ctx, op, a->type, 2, (pp_expr *[]){a, b});
 }
 
-static pp_type wrapping(pp_type type)
-{
-  return pp_int_type(type.bits, true);
-}
-
 /* Finds REST such that the integer EXPR is `READ op REST` in the unsigned TYPE, through sums,
    conversions and narrow arithmetic: `(short)((int)s + a - b)` gives `a - b`.  */
 static bool split_sum(pp_context *ctx, pp_expr *expr, const pp_access *read, pp_type type,
@@ -83,14 +78,12 @@ static void regroup_sum(pp_context *ctx, pp_statement *statement, const pp_acces
   pp_type type = value->type;
   bool is_direct =
       value->n_args == 2 && (is_read(value->args[0], read) || is_read(value->args[1], read));
-  if (is_direct || type.kind != PP_INT || !split_sum(ctx, value, read, wrapping(type), &rest) ||
-      !rest)
+  if (is_direct || type.kind != PP_INT ||
+      !split_sum(ctx, value, read, pp_int_type(type.bits, true), &rest) || !rest)
     return;
-  pp_type sum_type = type;
-  sum_type.wraps = true;
   pp_expr *operands[] = {find_use(value, read), pp_convert(ctx, type, rest)};
-  if (pp_type_equal(sum_type, type) || type.bits < pp_int32.bits)
-    statement->value = pp_expr_new(ctx, PP_ADD, type, 2, operands);
+  type.wraps = true;
+  statement->value = pp_expr_new(ctx, PP_ADD, type, 2, operands);
 }
 
 /* `if (x < d) d = x` becomes `d = min (x, d)`, which can be done in vector lanes.  That also writes

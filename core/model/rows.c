@@ -36,7 +36,7 @@ static void add_entry(const listing *l, pp_code *block, const pp_area *area, pp_
   pp_emit_store(ctx, block, l->count, pp_with(ctx, PP_ADD, l->count, 1));
 }
 
-/* The paths of USE's rows, followed by its last and first bytes in them if it IS_MEASURED.  */
+/* The paths of USE's rows, each with the two ends of an access if it IS_MEASURED.  */
 static isl_set *touched_by(pp_modeller *m, const pp_storage *storage, const pp_use *use,
                            bool is_measured)
 {
@@ -104,8 +104,9 @@ static void add_rows(const listing *l, pp_code *block, const pp_area *area)
   pp_expr *pointer = storage->roots.at[0]->expr;
   for (int level = 0; level < storage->n_levels; level++) {
     path[level] = pp_var_new(m->ctx, pp_index, "row");
-    pointer =
-        pp_load(m->ctx, pp_pointer, pp_add(m->ctx, pointer, pp_ref(m->ctx, path[level])), &scratch);
+    pp_expr *offset =
+        pp_with(m->ctx, PP_MUL, pp_ref(m->ctx, path[level]), storage->slot_bytes[level]);
+    pointer = pp_load(m->ctx, pp_pointer, pp_add(m->ctx, pointer, offset), &scratch);
   }
   pp_code *body = pp_scan(m, block, rows_of(m, storage), path);
   add_entry(l, body, area, pointer, l->list ? row_offsets(m, body, area, path) : *area->offsets);

@@ -73,11 +73,11 @@ static void find_scalar(pp_modeller *m, pp_variable *variable)
   const pp_scope *around = variable->scope->parent;
   const pp_var *var = variable->source->inside;
   const pp_value *initial = pp_value_of(m, variable->source->initial);
-  bool is_at_hand = initial->held && initial->place.scope == around;
+  bool is_at_hand = !variable->is_started && initial->held && initial->place.scope == around;
   pp_value *join = is_at_hand && initial->n_uses == 2 ? find_join(m, variable, initial) : NULL;
-  variable->continues = is_at_hand && (initial->n_uses == 1 || join);
-  variable->scalar =
-      variable->continues ? initial->held : pp_new_scalar(m, var->name, var->type, around);
+  bool takes_over = is_at_hand && (initial->n_uses == 1 || join);
+  variable->is_started |= takes_over;
+  variable->scalar = takes_over ? initial->held : pp_new_scalar(m, var->name, var->type, around);
   variable->inside->held = variable->after->held = variable->scalar;
   if (join)
     join->held = variable->scalar;
@@ -88,7 +88,7 @@ static bool can_update_early(const pp_variable *variable, const pp_value *next)
 {
   const pp_place *place = &next->place;
   if (place->scope != variable->scope || place->predicate || place->in_test || next->variable ||
-      next->held || variable->inside->last_use > place->position)
+      next->held || !variable->inside->n_uses || variable->inside->last_use > place->position)
     return false;
   PP_EACH (item, variable->scope->items)
     for (int i = 0; item->inner && i < item->inner->variables.n; i++)
@@ -113,11 +113,32 @@ static void place_update(pp_modeller *m, pp_variable *variable, int index)
   PP_PUSH(m->ctx, variable->scalar->writes, variable->update.position);
 }
 
+static bool always_iterates(pp_modeller *m, const pp_scope *scope)
+{
+  isl_set *runs = isl_set_project_out(isl_set_copy(scope->where.domain), isl_dim_set,
+                                      (unsigned)scope->depth - 1, 1);
+  isl_set *idle = isl_set_subtract(isl_set_copy(pp_place_where(m, &scope->entry)->domain), runs);
+  return pp_is_empty(isl_set_intersect_params(idle, isl_set_copy(m->context)));
+}
+
+/* A variable that is assigned in an inner loop and used after it seems to be carried by the outer
+   loops too, in case the inner one is empty.  Usually the context rules that out.  */
+static void drop_unread_initials(pp_modeller *m)
+{
+  for (int i = m->scopes.n - 1; i >= 0; i--)
+    PP_EACH (variable, m->scopes.at[i]->variables)
+      if (!variable->inside->n_uses && always_iterates(m, variable->scope)) {
+        variable->is_started = true;
+        pp_value_of(m, variable->source->initial)->n_uses--;
+      }
+}
+
 void pp_place_variables(pp_modeller *m)
 {
+  drop_unread_initials(m);
   PP_EACH (scope, m->scopes)
     PP_EACH (variable, scope->variables)
-      if (is_opaque(m, variable->inside) ||
+      if ((variable->inside->n_uses && is_opaque(m, variable->inside)) ||
           (variable->after->n_uses && is_opaque(m, variable->after)))
         find_scalar(m, variable);
   PP_EACH (scope, m->scopes)

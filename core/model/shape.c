@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGE = 16, MODEST = 3, MAX_ATTEMPTS = 8 };
+enum { LARGE = 16, SHORTEST_GUESSED_ROW = 8, MAX_ATTEMPTS = 8 };
 
 typedef struct {
   pp_modeller *m;
@@ -71,27 +71,13 @@ isl_set *pp_subscript_values(pp_modeller *m, const pp_shape *shape, int d)
   return isl_set_coalesce(values);
 }
 
-/* The terms of POLY that the leading term of STRIDE divides, divided by it.  */
-static const pp_polynomial *leading_quotient(pp_context *ctx, const pp_polynomial *poly,
-                                             const pp_polynomial *stride)
-{
-  const pp_polynomial *quotient = pp_poly_constant(ctx, 0);
-  for (int i = 0; poly && i < poly->n; i++) {
-    pp_term term = {.coefficient = poly->at[i].coefficient / stride->at[0].coefficient};
-    if (term.coefficient &&
-        pp_monomial_divide(&poly->at[i].monomial, &stride->at[0].monomial, &term.monomial))
-      quotient = pp_poly_add(ctx, quotient, pp_poly_term(ctx, term, 1));
-  }
-  return quotient;
-}
-
 /* Returns the quotient, and leaves the remainder in *POLY.  */
 static const pp_polynomial *divide(pp_context *ctx, const pp_polynomial **poly,
                                    const pp_polynomial *stride)
 {
   const pp_polynomial *quotient = pp_poly_constant(ctx, 0);
   for (int round = 0; round < PP_MAX_DEGREE; round++) {
-    const pp_polynomial *more = leading_quotient(ctx, *poly, stride);
+    const pp_polynomial *more = pp_poly_leading_quotient(ctx, *poly, stride);
     if (!more || !more->n)
       break;
     quotient = pp_poly_add(ctx, quotient, more);
@@ -116,7 +102,7 @@ isl_set *pp_overrun(pp_modeller *m, isl_set *values, const pp_polynomial *length
   return isl_set_params(gaps);
 }
 
-/* The context, with each parameter of SET at least SIZE, and each product a multiple as large.  */
+/* The context, with each parameter of SET at least SIZE, and each product far above its factors. */
 static isl_set *large_sizes(pp_modeller *m, isl_set *set, int size)
 {
   pp_context *ctx = m->ctx;
@@ -130,7 +116,7 @@ static isl_set *large_sizes(pp_modeller *m, isl_set *set, int size)
     for (int f = -1; f < atom->factors.degree; f++) {
       const pp_polynomial *least =
           f < 0 ? pp_poly_constant(ctx, 1) : pp_poly_atom(ctx, atom->factors.atoms[f]);
-      least = pp_poly_scale(ctx, least, size, 1);
+      least = pp_poly_scale(ctx, least, f < 0 ? size : LARGE, 1);
       large = isl_set_intersect(
           large, isl_set_params(pp_nonnegative(m, pp_poly_sub(ctx, value, least), 0)));
     }
@@ -145,7 +131,8 @@ static bool can_fit(pp_modeller *m, isl_set *values, const pp_polynomial *length
   isl_set *overrun = PP_OWN(m->ctx, pp_overrun(m, values, length));
   if (isl_set_is_empty(overrun) != isl_bool_false)
     return true;
-  isl_set *fits = isl_set_subtract(large_sizes(m, overrun, size), isl_set_copy(overrun));
+  isl_set *fits =
+      pp_within_known(m, isl_set_subtract(large_sizes(m, overrun, size), isl_set_copy(overrun)));
   isl_basic_set *hull = isl_set_affine_hull(isl_set_remove_divs(fits));
   return isl_basic_set_is_universe(PP_OWN(m->ctx, hull)) == isl_bool_true;
 }
@@ -296,7 +283,7 @@ static void add_split(pp_context *ctx, shape_list *list, pp_shape shape,
   int64_t common = 0, sign = stride->at[0].coefficient < 0 ? -1 : 1;
   stride = pp_poly_scale(ctx, stride, sign, pp_poly_content(stride));
   EACH_USE (use, shape) {
-    const pp_polynomial *multiples = leading_quotient(ctx, use->subscripts[d], stride);
+    const pp_polynomial *multiples = pp_poly_leading_quotient(ctx, use->subscripts[d], stride);
     common = pp_common_divisor(common, multiples ? pp_poly_content(multiples) : 1);
   }
   stride = pp_poly_scale(ctx, stride, common ? common : 1, 1);
@@ -441,21 +428,41 @@ static int64_t implied_length(pp_shape shape, int d, int64_t limit)
   return length;
 }
 
-/* Adopts SPLIT, which has a new subscript D, if all its uses fit.  */
-static bool try_split(search *s, pp_shape split, int d, int size)
+/* Rows of constant length that no type declares are only assumed if the uses that walk across rows
+   call for it.  In a[64 i + j] with j < 64, beside a[k] with k < n, they do not.  A small factor,
+   or the step of a loop, is more likely a stride than a row.  */
+static bool is_speculative(pp_modeller *m, pp_shape split, int d)
 {
-  bool has_rows = false, has_columns = size == 0;
+  const pp_polynomial *length = pp_row_length(m->ctx, &split, d);
+  if (pp_is_empty(pp_overrun(m, pp_subscript_values(m, &split, d), length)))
+    return false;
+  int64_t cells = pp_poly_constant_term(length);
+  bool is_stride = cells < SHORTEST_GUESSED_ROW;
+  split = copy_of(m->ctx, split);
+  EACH_USE (use, split) {
+    use->is_wild = !pp_poly_varies(use->subscripts[d - 1]);
+    for (const pp_loop *loop = use->reference->scope->loop; loop; loop = loop->parent)
+      is_stride |= labs(loop->step) == cells;
+  }
+  return is_stride || pp_is_empty(pp_overrun(m, pp_subscript_values(m, &split, d), length));
+}
+
+/* Adopts SPLIT, which has a new subscript D, if all its uses fit.  */
+static bool try_split(search *s, pp_shape split, int d, bool is_declared)
+{
+  bool has_rows = false, has_columns = is_declared;
   EACH_USE (use, split) {
     if (!use->subscripts[d - 1] || !use->subscripts[d] || !split.strides[d - 1])
       return false;
     has_rows |= use->subscripts[d - 1]->n > 0;
     has_columns |= !pp_poly_is_constant(use->subscripts[d], NULL);
   }
-  if (!has_rows || !has_columns)
+  if (!has_rows || !has_columns || !pp_row_length(s->m->ctx, &split, d))
     return false;
-  if (size || s->storage->array->is_written)
-    settle(s->m, &split, d, size);
-  if (count_wild(split) > s->n_wild)
+  int64_t half = pp_poly_constant_term(pp_row_length(s->m->ctx, &split, d)) / 2;
+  if (!is_declared || s->storage->array->is_written)
+    settle(s->m, &split, d, is_declared ? 1 : (int)(half < LARGE ? half : LARGE));
+  if (count_wild(split) > s->n_wild || (!is_declared && is_speculative(s->m, split, d)))
     return false;
   s->best = split;
   return true;
@@ -465,12 +472,12 @@ static bool try_split(search *s, pp_shape split, int d, int size)
 static int split_constants(search *s, int d)
 {
   pp_context *ctx = s->m->ctx;
-  int first = d, size = s->storage->array->is_written ? MODEST : LARGE;
+  int first = d;
   bool is_last = d == s->best.rank - 1;
   int64_t limit = INT64_MAX, length;
   for (; is_last && s->best.rank < PP_MAX_RANK && (length = declared_length(s, limit)) > 1;
        limit = length)
-    d += try_split(s, split_constant(s->m, s->best, d, length), d + 1, 0);
+    d += try_split(s, split_constant(s->m, s->best, d, length), d + 1, true);
   limit = INT64_MAX;
   while (s->best.rank < PP_MAX_RANK && (length = implied_length(s->best, d, limit)) > 1) {
     shape_list splits = {0};
@@ -478,7 +485,7 @@ static int split_constants(search *s, int d)
          near = implied_length(s->best, d, limit = near))
       add_candidate(ctx, &splits, split_constant(s->m, s->best, d, near), d + 1);
     PP_EACH (split, splits)
-      if (try_split(s, split, d + 1, size)) {
+      if (try_split(s, split, d + 1, false)) {
         d++;
         break;
       }

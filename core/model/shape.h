@@ -12,7 +12,7 @@ typedef struct {
   int width;                   /* in units */
   bool is_wild;                /* it does not fit the shape, and may touch any cell */
   const pp_polynomial *subscripts[PP_MAX_RANK];
-  /* In an array of rows: the offsets, in bytes, of the pointers that lead to its row.  */
+  /* In an array of rows: the slots of the pointers that lead to its row.  */
   const pp_polynomial *path[PP_MAX_LEVELS];
 } pp_use;
 
@@ -40,6 +40,7 @@ typedef struct {
   pp_array *array;
   pp_atom_list roots; /* several if the nest switches between buffers, which become planes */
   int n_levels;       /* of pointers that are loaded on the way from the root to an element */
+  int64_t slot_bytes[PP_MAX_LEVELS];
   pp_reference_list references;
   bool is_member; /* of a structure whose other members are other arrays */
   int64_t unit;   /* bytes */
@@ -76,6 +77,14 @@ pp_code *pp_scan(pp_modeller *m, pp_code *block, __isl_take isl_set *set, pp_var
 __isl_give isl_set *pp_fix_coordinates(pp_modeller *m, __isl_take isl_set *set, pp_var *const *vars,
                                        int n);
 
+/* ---- clamp.c ---- */
+
+/* Whether REFERENCE is under a condition that is polynomial, but not affine.  */
+bool pp_is_clamped(pp_modeller *m, const pp_reference *reference);
+/* The range of OFFSET, which has no data, within those conditions.  */
+pp_interval pp_clamped_interval(pp_modeller *m, const pp_reference *reference,
+                                const pp_polynomial *offset);
+
 /* ---- extent.c ---- */
 
 /* Guards that different cells of STORAGE are different memory.  */
@@ -94,9 +103,9 @@ const pp_object *pp_object_at(const pp_modeller *m, const pp_atom *root);
 typedef struct {
   const char *name;
   pp_expr *pointer;
-  pp_storage *storage;     /* NULL for a staged load */
-  const pp_memory *memory; /* of a staged load */
-  pp_interval *offsets;    /* shared by the planes of one array; all NULL until they are needed */
+  pp_storage *storage;              /* NULL for staged loads */
+  PP_LIST(const pp_memory *) loads; /* the staged ones */
+  pp_interval *offsets; /* shared by the planes of one array; all NULL until they are needed */
   bool is_written, is_object, is_beside_rows;
 } pp_area;
 

@@ -110,11 +110,7 @@ static pp_expr *spell_integer(pp_frame *frame, const pp_polynomial *poly, pp_typ
   }
   if (!sum)
     return pp_const(ctx, type, 0);
-  if (poly->denominator == 1)
-    return sum;
-  /* A sum that has wrapped around is divided as the negative number that it stands for.  */
-  pp_expr *numerator = type.wraps ? pp_convert(ctx, pp_index, sum) : sum;
-  return pp_convert(ctx, type, pp_with(ctx, PP_DIV, numerator, poly->denominator));
+  return poly->denominator == 1 ? sum : pp_with(ctx, PP_DIV, sum, poly->denominator);
 }
 
 pp_expr *pp_spell(pp_frame *frame, const pp_polynomial *poly, pp_type type)
@@ -150,8 +146,28 @@ static bool cannot_overflow(const pp_polynomial *poly)
   return true;
 }
 
+/* POLY modulo 2^64, however its numerator wraps around: the denominator's powers of two are shifted
+   out of a wider number, and its odd part has an inverse.  */
+static pp_expr *spell_fraction(pp_frame *frame, const pp_polynomial *poly)
+{
+  enum { NEWTON_STEPS = 5 };
+  pp_context *ctx = frame->m->ctx;
+  int twos = __builtin_ctzll((uint64_t)poly->denominator);
+  uint64_t odd = (uint64_t)poly->denominator >> twos, inverse = odd;
+  for (int i = 0; i < NEWTON_STEPS; i++)
+    inverse *= 2 - odd * inverse;
+  pp_type wide = pp_int_type(2 * pp_index.bits, false);
+  wide.wraps = true;
+  pp_expr *numerator = spell_integer(frame, pp_poly_scale(ctx, poly, poly->denominator, 1), wide);
+  pp_expr *shifted = pp_binary(ctx, PP_SHR, numerator, pp_const(ctx, pp_int32, twos));
+  return pp_with(ctx, PP_MUL, pp_convert(ctx, pp_int_type(pp_index.bits, true), shifted),
+                 (int64_t)inverse);
+}
+
 pp_expr *pp_spell_value(pp_frame *frame, const pp_polynomial *poly, pp_type type)
 {
+  if (poly->denominator != 1 && type.kind != PP_POINTER)
+    return pp_convert(frame->m->ctx, type, spell_fraction(frame, poly));
   pp_type working = type.kind == PP_POINTER ? type
                     : cannot_overflow(poly) ? pp_index
                                             : pp_int_type(pp_index.bits, true);

@@ -80,6 +80,19 @@ static void add_variable(pp_modeller *m, pp_scope *scope, const pp_carried *carr
   PP_PUSH(m->ctx, scope->variables, variable);
 }
 
+/* Variables are updated in their order, so `older = old` has to come before `old = x`.  */
+static void add_after_copies(pp_modeller *m, pp_scope *scope, int index, bool *is_added)
+{
+  const pp_carried *carried = scope->source->carried.at;
+  if (is_added[index])
+    return;
+  is_added[index] = true;
+  for (int i = 0; i < scope->source->carried.n; i++)
+    if (carried[i].next->op == PP_VAR && carried[i].next->var == carried[index].inside)
+      add_after_copies(m, scope, i, is_added);
+  add_variable(m, scope, &carried[index]);
+}
+
 static pp_scope *survey_loop(pp_modeller *m, const pp_nest_loop *source, pp_place entry)
 {
   if (entry.scope->depth == PP_MAX_DEPTH) {
@@ -89,9 +102,11 @@ static pp_scope *survey_loop(pp_modeller *m, const pp_nest_loop *source, pp_plac
     return NULL;
   }
   pp_scope *scope = open_scope(m, source, entry), *parent = entry.scope;
+  bool *is_added = PP_NEW_ARRAY(m->ctx, bool, source->carried.n);
   for (int i = 0; i < source->carried.n; i++)
-    add_variable(m, scope, &source->carried.at[i]);
+    add_after_copies(m, scope, i, is_added);
   survey_list(m, scope, source->test, true);
+  note_use(m, source->condition, m->n_positions);
   survey_list(m, scope, source->body, false);
   scope->bottom = m->n_positions;
   PP_EACH (variable, scope->variables)
@@ -114,6 +129,8 @@ static void survey_instruction(pp_modeller *m, pp_item *item)
     value->name = instruction->name;
     item->place.scope->has_load |= value->expr->op == PP_LOAD && !item->place.in_test;
     note_operands(m, value->expr, position);
+    if (value->expr->op == PP_CALL) /* it may stay for the sake of errno alone */
+      note_use(m, instruction->predicate, position);
     return;
   }
   note_use(m, instruction->predicate, position);
