@@ -60,6 +60,7 @@ typedef struct {
   struct isl_ctx *isl;
   pp_cleanup *cleanups;
   int n_vars;
+  long simplex_work; /* spent on certificates, which isl's budget does not see */
   PP_LIST(pp_message) messages;
   /* Why the nest is left as written: the first call of pp_refuse.  */
   const char *refusal;

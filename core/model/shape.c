@@ -35,8 +35,8 @@ isl_map *pp_subscript_map(pp_modeller *m, const pp_shape *shape, const pp_use *u
   if (d == shape->rank - 1 && use->width > 1) {
     isl_set *within = isl_set_lower_bound_si(pp_universe(m, 1), isl_dim_set, 0, 0);
     within = isl_set_upper_bound_si(within, isl_dim_set, 0, use->width - 1);
-    map = isl_map_sum(
-        map, isl_map_from_domain_and_range(pp_universe(m, use->reference->scope->depth), within));
+    isl_map *rest = isl_map_intersect_range(isl_map_universe(isl_map_get_space(map)), within);
+    map = isl_map_sum(map, rest);
   }
   return isl_map_intersect_domain(map, isl_set_copy(use->reference->domain));
 }

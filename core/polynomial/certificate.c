@@ -146,7 +146,7 @@ static void survey(pp_context *ctx, isl_qpolynomial *p, bool *is_used, int *degr
 void pp_claims_add(pp_claims *claims, pp_claim claim, pp_semialgebraic set, int extra_degree)
 {
   pp_context *ctx = claims->ctx;
-  if (pp_failed(ctx))
+  if (pp_failed(ctx) || !pp_lp_has_budget(ctx))
     return;
   int n_symbols = pp_symbol_count(claim.at[0].polynomial), degree = 1;
   bool *is_used = PP_NEW_ARRAY(ctx, bool, n_symbols);
@@ -197,7 +197,7 @@ static bool is_certificate(const pp_claims *c, pp_claim identity, isl_val *const
 isl_val **pp_claims_solve(pp_claims *claims)
 {
   pp_context *ctx = claims->ctx;
-  if (claims->n_products > MAX_PRODUCTS || pp_failed(ctx))
+  if (claims->n_products > MAX_PRODUCTS || pp_failed(ctx) || !pp_lp_has_budget(ctx))
     return NULL;
   isl_val **values = pp_lp_solve(ctx, &claims->lp);
   if (!values)

@@ -4,8 +4,8 @@
 #include <gmp.h>
 #include <stdlib.h>
 
-/* About 60 MB and half a second.  */
-enum { MAX_CELLS = 1000000, MAX_WORK = 5000000 };
+/* About 60 MB and half a second for one program, and two seconds for all those of a region.  */
+enum { MAX_CELLS = 1000000, MAX_WORK = 3000000, MAX_TOTAL_WORK = 12000000 };
 enum { NO_UNKNOWN = -1 };
 
 /* Row r says that the sum of cell(r, c) x[c] is cell(r, n_columns).  Two rows follow the last: the
@@ -41,7 +41,7 @@ static void pivot(tableau *t, int row, int column)
       mpq_mul(t->product, t->factor, cell(t, row, t->nonzero[i]));
       mpq_sub(cell(t, r, t->nonzero[i]), cell(t, r, t->nonzero[i]), t->product);
     }
-    t->work += n;
+    t->work += n * (long)(1 + mpz_size(mpq_denref(t->factor)) / 2);
   }
   t->basis[row] = column;
 }
@@ -141,6 +141,11 @@ static isl_val **solution(pp_context *ctx, const tableau *t)
   return values;
 }
 
+bool pp_lp_has_budget(const pp_context *ctx)
+{
+  return ctx->simplex_work < MAX_TOTAL_WORK;
+}
+
 isl_val **pp_lp_solve(pp_context *ctx, const pp_lp *lp)
 {
   size_t n_cells = (size_t)(lp->n_rows + 2) * (size_t)(lp->n_columns + 1);
@@ -160,6 +165,7 @@ isl_val **pp_lp_solve(pp_context *ctx, const pp_lp *lp)
   isl_val **values = is_complete && optimise(&t) ? solution(ctx, &t) : NULL;
   for (size_t i = 0; i < n_cells; i++)
     mpq_clear(t.cells[i]);
+  ctx->simplex_work += t.work + (long)n_cells;
   mpq_clears(t.factor, t.product, NULL);
   free(t.cells);
   return values;

@@ -23,4 +23,7 @@ typedef struct {
 /* The value of each unknown.  NULL if there is no optimum, or too much work to find it.  */
 isl_val **pp_lp_solve(pp_context *ctx, const pp_lp *lp);
 
+/* Whether the region's share of time allows another program.  */
+bool pp_lp_has_budget(const pp_context *ctx);
+
 #endif
