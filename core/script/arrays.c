@@ -3,14 +3,18 @@
 
 #include <string.h>
 
-/* Whether two spellings differ in spaces at most.  */
-static bool is_spelt(const char *a, const char *b)
+/* Whether WORD means the array NAME.  Spaces do not count, and as in OpenMP it may name cells of
+   the array: `*sum`, `sums[0:n]`.  */
+static bool is_spelt(const char *name, const char *word)
 {
-  for (;; a++, b++) {
-    a += strspn(a, " ");
-    b += strspn(b, " ");
-    if (*a != *b || !*a)
-      return *a == *b;
+  word += *name != '*' && *word == '*';
+  for (;; name++, word++) {
+    name += strspn(name, " ");
+    word += strspn(word, " ");
+    if (!*name)
+      return !*word || (*word == '[' && word[strlen(word) - 1] == ']');
+    if (*name != *word)
+      return false;
   }
 }
 
@@ -155,23 +159,28 @@ static bool permit_reduction(pp_editor *editor, const pp_step *step, const char 
   pp_context *ctx = editor->ctx;
   pp_word_list known = {0};
   const pp_statement *other = NULL;
-  bool found = false;
+  bool found = false, is_variable = false;
+  PP_EACH (binding, step->pragma->bindings)
+    is_variable |= is_spelt(binding.name, name);
   PP_EACH (statement, editor->schedule->region->statements) {
     const pp_array *array = statement->target->array;
     pp_add_word(ctx, &known, array->name);
     if (!is_spelt(array->name, name))
       continue;
-    if (statement->accumulator && has_operator(statement, step->symbol))
+    if (array->output)
+      is_variable = true;
+    else if (statement->accumulator && has_operator(statement, step->symbol))
       found = editor->schedule->reorderable[array->index] = true;
     else if (!other || !other->accumulator)
       other = statement;
   }
-  if (found)
+  /* No statement is left of a sum that is never used, or that has a closed form.  */
+  if (found || (is_variable && !other))
     return true;
   if (!other)
     return pp_unknown_word(ctx, editor->options, step->pragma,
                            pp_format(ctx, "unknown variable '%s' in 'reduction'", name), name,
-                           "variables that the nest writes", known);
+                           "variables that the nest writes for later use", known);
   if (other->accumulator)
     return pp_mistake(ctx, step->pragma, "'%s' is reduced with '%s', not with '%s'", name,
                       reduction_symbol(other->reduction), step->symbol);

@@ -167,7 +167,8 @@ static const char *marks_of(pp_context *ctx, const pp_axis *axis, const char *na
   if (axis->threaded)
     PP_PUSH(ctx, steps, pp_format(ctx, "parallel(%s)", name));
   if (axis->run != PP_RUN_SERIAL) {
-    bool has_width = axis->width > 0 && (axis->run == PP_RUN_JAM || axis->run == PP_RUN_LANES);
+    bool is_grouped = axis->run == PP_RUN_JAM || axis->run == PP_RUN_LANES;
+    bool has_width = is_grouped ? axis->width > 0 : axis->run == PP_RUN_THREADS && axis->width > 1;
     PP_PUSH(ctx, steps,
             pp_format(ctx, "%s(%s%s)", pp_run_name(axis->run), name,
                       has_width ? pp_format(ctx, ":%d", axis->width) : ""));

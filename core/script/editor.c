@@ -50,13 +50,17 @@ static bool exists(const pp_editor *editor, pp_selector loop)
   return false;
 }
 
+static bool is_under_pragma(const pp_editor *editor, const pp_loop *loop)
+{
+  while (editor->loop && loop && loop != editor->loop && loop != editor->last_loop)
+    loop = loop->parent;
+  return loop;
+}
+
 static bool is_idle(const pp_editor *editor, const pp_loop *loop)
 {
-  const pp_loop *outer = loop;
-  while (editor->loop && outer && outer != editor->loop && outer != editor->last_loop)
-    outer = outer->parent;
   pp_span span = pp_span_of(editor->schedule, loop);
-  return outer && span.first == span.end;
+  return is_under_pragma(editor, loop) && span.first == span.end;
 }
 
 /* The idle loop under the pragma that WANTED selects, also by the name of its tile loop, or NULL.
@@ -77,9 +81,8 @@ static bool unknown_loop(pp_editor *editor, const pp_step *step, const pp_argume
 {
   pp_context *ctx = editor->ctx;
   const char *name = argument->loop;
-  for (const pp_loop *outer = editor->loop ? editor->loop->parent : NULL; outer;
-       outer = outer->parent)
-    if (strcmp(outer->name, name) == 0)
+  PP_EACH (other, editor->schedule->region->loops)
+    if (strcmp(other->name, name) == 0 && !is_under_pragma(editor, other))
       return pp_mistake(ctx, step->pragma,
                         "loop '%s' is outside the pragma; move the pragma before it", name);
   pp_word_list names = {0};
@@ -87,7 +90,7 @@ static bool unknown_loop(pp_editor *editor, const pp_step *step, const pp_argume
     for (int d = editor->span.depth; d < piece->depth; d++)
       pp_add_word(ctx, &names, piece->levels[d].axis->name);
   const char *complaint = pp_format(ctx, "unknown loop '%s' in '%s'", name, step->kind->name);
-  if (step->kind->read == pp_read_sizes && !argument->has_number)
+  if (step->kind->read == pp_read_sizes && !argument->has_number && !pp_step_is(step, "simd"))
     complaint = pp_format(ctx, "%s, and it is not an integer constant either", complaint);
   return pp_unknown_word(ctx, editor->options, step->pragma, complaint, name, "loops here", names);
 }

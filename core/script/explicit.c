@@ -3,8 +3,8 @@
        S0[i] -> [i, 0];  S1[i, j] -> [i, 1, j]          for i { S0; for j S1 }
 
    Where the dates of some statements are all plain numbers, those statements follow one another;
-   otherwise they share a loop.  Short tuples are padded with zeros, and different statements with
-   the same dates keep their order.  */
+   otherwise they share a loop.  Short tuples are padded with zeros, and instances with the same
+   dates keep their order.  */
 #include "script/clock.h"
 
 #include <string.h>
@@ -13,7 +13,9 @@
 typedef struct {
   pp_piece piece; /* with the loops built so far */
   const pp_clause *clause;
+  const pp_level *source_levels; /* its statement's, before the step */
   isl_aff *dates[PP_MAX_DATES];
+  bool repeats_dates;
 } entry;
 
 typedef struct {
@@ -158,7 +160,7 @@ static bool complain(const builder *b, int index, const char *fault)
   return list_statements(b);
 }
 
-/* Rounds the dates of E, which must be whole numbers already, and tell its instances apart.  */
+/* Rounds the dates of E, which must be whole numbers already.  */
 static bool check_entry(const builder *b, entry *e, int index)
 {
   isl_map *dates = pp_piece_prefix(&e->piece, e->piece.depth);
@@ -171,11 +173,9 @@ static bool check_entry(const builder *b, entry *e, int index)
     dates = isl_map_flat_range_product(dates, isl_map_from_aff(isl_aff_copy(rounded)));
   }
   dates = isl_map_intersect_params(dates, isl_set_copy(b->editor->schedule->region->context));
-  bool is_injective = isl_map_is_injective(dates) == isl_bool_true;
+  e->repeats_dates = isl_map_is_injective(dates) != isl_bool_true;
   isl_map_free(dates);
-  if (!is_whole)
-    return complain(b, index, "needs floor(), as it gives a fraction to some instance");
-  return is_injective || complain(b, index, "gives the same dates to different instances");
+  return is_whole || complain(b, index, "needs floor(), as it gives a fraction to some instance");
 }
 
 /* Adds the entries of CLAUSE for the statement at INDEX, and takes their instances from LEFT.  */
@@ -197,7 +197,7 @@ static bool add_clause(builder *b, const pp_clause *clause, int index, isl_set *
     return true;
   if (b->tasks)
     return pp_add_dated(b->tasks, &scope, clause, instances);
-  expansion x = {b, {*statement, clause, {NULL}}, dates, 0};
+  expansion x = {b, {*statement, clause, statement->levels, .repeats_dates = false}, dates, 0};
   x.partial.piece.instances = instances;
   int first = b->entries.n;
   expand(x);
@@ -275,15 +275,51 @@ static void sort_by_number(const builder *b, entry **entries, int n, int index)
   }
 }
 
+/* Whether one of the loops that the N ENTRIES share is over their counter at DEPTH.  */
+static bool is_dated(entry **entries, int n, int depth)
+{
+  for (int d = 0; d < entries[0]->piece.depth; d++) {
+    int i = 0;
+    while (i < n &&
+           isl_aff_plain_is_equal(entries[i]->piece.levels[d].position,
+                                  entries[i]->source_levels[depth].position) == isl_bool_true)
+      i++;
+    if (i == n)
+      return true;
+  }
+  return false;
+}
+
+/* Gives the N ENTRIES, which have the same dates, the loops of the source from DEPTH on.  */
+static void add_source_loops(builder *b, entry **entries, int n, int depth)
+{
+  for (int first = 0, end = 1; first < n; first = end++) {
+    const pp_statement *statement = entries[first]->piece.statement;
+    if (statement->depth == depth)
+      continue;
+    while (end < n && pp_is_within(entries[end]->piece.statement, statement->loops[depth]))
+      end++;
+    pp_axis *axis = pp_axis_copy(b->ctx, entries[first]->source_levels[depth].axis);
+    bool is_needed = !is_dated(entries + first, end - first, depth);
+    for (int i = first; is_needed && i < end; i++)
+      pp_piece_insert(b->ctx, &entries[i]->piece, entries[i]->piece.depth, axis,
+                      isl_aff_copy(entries[i]->source_levels[depth].position));
+    add_source_loops(b, entries + first, end - first, depth + 1);
+  }
+}
+
 /* Appends the pieces of the N ENTRIES, whose dates before INDEX have become shared loops.  */
 static void arrange(builder *b, entry **entries, int n, int index)
 {
-  bool is_over = true, is_sequence = true;
+  bool is_over = true, is_sequence = true, repeats_dates = false;
   for (int i = 0; i < n; i++) {
+    repeats_dates |= entries[i]->repeats_dates;
     is_over &= index >= entries[i]->clause->dates.n;
     is_sequence &= is_plain_number(entries[i], index);
   }
   if (is_over || pp_failed(b->ctx)) {
+    if (repeats_dates)
+      add_source_loops(b, entries, n, b->editor->span.depth);
     for (int i = 0; i < n; i++)
       PP_PUSH(b->ctx, b->result, entries[i]->piece);
   } else if (is_sequence) {

@@ -37,6 +37,10 @@ static bool mark(pp_editor *editor, const pp_step *step, pp_selector loop, pp_ru
 {
   PP_EACH_PIECE (piece, editor) {
     pp_level *level = pp_take_level(editor, piece, loop);
+    if (level && run == PP_RUN_THREADS && width > 0 && !level->axis->is_tile)
+      return pp_mistake(editor->ctx, step->pragma,
+                        "only a tile loop takes a number in 'parallel'; OMP_NUM_THREADS sets the "
+                        "number of threads");
     if (level && !(run == PP_RUN_JAM && width == 1) && !set_run(level->axis, run, width))
       return pp_mistake(editor->ctx, step->pragma, "loop '%s' cannot take both '%s' and '%s'",
                         level->axis->name, step_names[level->axis->run], step->kind->name);

@@ -55,12 +55,15 @@ static bool add_argument(pp_reader *reader, pp_step *step, pp_argument argument)
   return true;
 }
 
-/* i, j */
+/* i, j; or j.tile:4 if the step takes numbers.  */
 bool pp_read_loops(pp_reader *reader, pp_step *step)
 {
   do {
     pp_argument argument = {.loop = read_loop(reader)};
-    if (!argument.loop || !add_argument(reader, step, argument))
+    if (!argument.loop ||
+        (step->kind->number.noun && pp_accept(reader, ":") &&
+         !read_number(reader, step->kind, &argument)) ||
+        !add_argument(reader, step, argument))
       return false;
   } while (pp_accept(reader, ","));
   return true;
@@ -118,13 +121,15 @@ bool pp_read_split(pp_reader *reader, pp_step *step)
   return (step->point = pp_read_expression(reader)) && add_argument(reader, step, argument);
 }
 
-/* An array as the program spells it, such as "layer->weights", or NULL after a message.  */
+/* An array as the program spells it, such as "layer->weights" or "sums[0:n]", or NULL after a
+ * message.  */
 static const char *read_array(pp_reader *reader)
 {
   int first = reader->next, open = 0;
   while (pp_peek(reader, 0).kind != PP_TOKEN_END &&
          (open > 0 || !strchr(",:)", pp_peek(reader, 0).text[0]))) {
-    open += pp_sees(reader, 0, "(") - pp_sees(reader, 0, ")");
+    open += pp_sees(reader, 0, "(") + pp_sees(reader, 0, "[") - pp_sees(reader, 0, ")") -
+            pp_sees(reader, 0, "]");
     reader->next++;
   }
   if (reader->next > first)

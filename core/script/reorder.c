@@ -2,6 +2,8 @@
    wavefront.  */
 #include "script/editor.h"
 
+#include <string.h>
+
 bool pp_reverse(pp_editor *editor, const pp_step *step)
 {
   pp_selection loops;
@@ -21,15 +23,30 @@ bool pp_reverse(pp_editor *editor, const pp_step *step)
   return true;
 }
 
+/* Whether PIECE stems from a loop called NAME that was merged into AXIS.  */
+static bool stems_from(const pp_piece *piece, const pp_axis *axis, const char *name)
+{
+  const pp_statement *statement = piece->statement;
+  return name && axis->source && axis->source->depth < statement->depth &&
+         strcmp(statement->loops[axis->source->depth]->name, name) == 0;
+}
+
+/* Shifting all of a merged loop would change nothing, so a name means its own part of it.  */
 bool pp_shift(pp_editor *editor, const pp_step *step)
 {
   pp_selection loops;
   if (!pp_select_loops(editor, step, 1, &loops))
     return false;
   int amount = (int)step->arguments.at[0].number;
+  const char *name = loops.at[0].name;
+  bool names_part = false;
+  PP_EACH_PIECE (piece, editor) {
+    const pp_level *level = pp_take_level(editor, piece, loops.at[0]);
+    names_part |= level && level->axis->aliases && stems_from(piece, level->axis, name);
+  }
   PP_EACH_PIECE (piece, editor) {
     pp_level *level = pp_take_level(editor, piece, loops.at[0]);
-    if (level)
+    if (level && (!names_part || !level->axis->aliases || stems_from(piece, level->axis, name)))
       level->position =
           PP_OWN(editor->ctx, isl_aff_add_constant_si(isl_aff_copy(level->position), amount));
   }

@@ -1,6 +1,8 @@
 /* Collects a region's steps, applies them, and has the result checked.  */
 #include "script/script.h"
 
+#include <string.h>
+
 #include "script/affine.h"
 
 /* A few seconds' worth of isl operations.  */
@@ -11,12 +13,27 @@ void pp_renew_budget(pp_context *ctx, const pp_options *options)
   pp_set_budget(ctx, options->budget ? options->budget : DEFAULT_BUDGET);
 }
 
-static bool add_commands(pp_context *ctx, const pp_options *options, pp_pragma_list pragmas,
-                         const pp_loop *loop, pp_script *script)
+/* PRAGMA, in which the name of a loop means that loop, whatever value it had before the nest.  */
+static const pp_pragma *without_counters(pp_context *ctx, const pp_region *region, pp_pragma pragma)
+{
+  pp_pragma *copy = PP_NEW(ctx, pp_pragma);
+  *copy = (pp_pragma){pragma.text, pragma.location, {0}};
+  PP_EACH (binding, pragma.bindings) {
+    bool is_counter = false;
+    PP_EACH (loop, region->loops)
+      is_counter |= strcmp(loop->name, binding.name) == 0;
+    if (!is_counter)
+      PP_PUSH(ctx, copy->bindings, binding);
+  }
+  return copy;
+}
+
+static bool add_commands(pp_context *ctx, const pp_options *options, const pp_region *region,
+                         pp_pragma_list pragmas, const pp_loop *loop, pp_script *script)
 {
   pp_step_list steps = {0};
-  for (int i = 0; i < pragmas.n; i++)
-    if (!pp_parse_pragma(ctx, options, &pragmas.at[i], &steps))
+  PP_EACH (pragma, pragmas)
+    if (!pp_parse_pragma(ctx, options, without_counters(ctx, region, pragma), &steps))
       return false;
   PP_EACH (step, steps)
     PP_PUSH(ctx, *script, (pp_command){step, loop, .is_advised = false});
@@ -29,12 +46,13 @@ bool pp_script_of(pp_context *ctx, const pp_options *options, const pp_region *r
   *script = (pp_script){0};
   /* Backwards, so that a loop comes after those in it and those that it may be fused with.  */
   for (int i = region->loops.n - 1; i >= 0; i--)
-    if (!add_commands(ctx, options, region->loops.at[i]->pragmas, region->loops.at[i], script))
+    if (!add_commands(ctx, options, region, region->loops.at[i]->pragmas, region->loops.at[i],
+                      script))
       return false;
   pp_pragma_list pragmas = region->nest->pragmas;
   if (script->n == 0 && pragmas.n == 0)
     PP_PUSH(ctx, pragmas, (pp_pragma){.text = "auto", .location = region->nest->location});
-  return add_commands(ctx, options, pragmas, NULL, script);
+  return add_commands(ctx, options, region, pragmas, NULL, script);
 }
 
 static const pp_step *find_step(pp_script script, int traits, bool has_one)

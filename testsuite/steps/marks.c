@@ -1,5 +1,5 @@
 /* parallel, unroll, jam, simd, contract and schedule, and explicit steps with auto.
-   { dg-compare fast -regions 10 -levels {-O2} } */
+   { dg-compare fast -regions 13 -levels {-O2} } */
 #include "cases.h"
 
 KERNEL void inner_threads(int n)
@@ -95,6 +95,41 @@ KERNEL void auto_inside(int n)
   }
 }
 
+KERNEL void equal_dates(int n)
+{
+#pragma poly schedule("{ S0[i, j] -> [i + j]; S1[i] -> [n + i] }")
+  for (int i = 1; i < n; i++) {
+    for (int j = 1; j < n; j++)
+      A[i][j] = A[i - 1][j] / A[i][j - 1];
+    x[0] = x[0] / 2 + A[i][n - 1];
+  }
+}
+
+KERNEL void counter_hides_constant(int n)
+{
+  int i = 0, j = 0;
+#pragma poly tile(j) simd(j)
+  for (i = 0; i < n; i++)
+    for (j = 0; j < n; j++)
+      A[i][j] += x[j];
+}
+
+KERNEL void spellings_of_reductions(int n)
+{
+  double top = -INFINITY;
+  int count = 0, unused = 0;
+#pragma poly reduction(max : top) reduction(min : *y) reduction(+ : unused, count) parallel simd(j)
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      if (A[i][j] > top)
+        top = A[i][j];
+      *y = B[i][j] < *y ? B[i][j] : *y;
+      unused += A[i][j] > 0.7;
+      count++;
+    }
+  x[0] = top + count;
+}
+
 int main(void)
 {
   RUN(inner_threads);
@@ -107,4 +142,7 @@ int main(void)
   RUN(written_schedule);
   RUN(steps_then_auto);
   RUN(auto_inside);
+  RUN(equal_dates);
+  RUN(counter_hides_constant);
+  RUN(spellings_of_reductions);
 }

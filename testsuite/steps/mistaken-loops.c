@@ -134,13 +134,11 @@ void unknown_statement(int n)
   /* { dg-message {'S0\[i\]' is this assignment to 'x'} .-1 } */
 }
 
-void equal_dates(int n)
+void threads_as_number(int n)
 {
-  /* { dg-error {same dates to different instances} .+1 } */
-#pragma poly schedule("{ S[r, c] -> [r + c] }")
-  for (int row = 0; row < n; row++)
-    for (int column = 0; column < n; column++)
-      A[row][column] += B[column][row];
+#pragma poly parallel(i : 4) /* { dg-error {OMP_NUM_THREADS} } */
+  for (int i = 0; i < n; i++)
+    x[i] = 0;
 }
 
 void partial_schedule(int n)

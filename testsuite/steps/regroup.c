@@ -1,5 +1,5 @@
 /* fuse, distribute and split.
-   { dg-compare fast -regions 8 -levels {-O2} } */
+   { dg-compare fast -regions 9 -levels {-O2} } */
 #include "cases.h"
 
 KERNEL void other_bounds(int n)
@@ -79,6 +79,15 @@ KERNEL void split_at_diagonal(int n)
       A[i][j] += A[j][i];
 }
 
+KERNEL void shift_after_fusion(int n)
+{
+#pragma poly fuse shift(j, 1)
+  for (int i = 0; i < n; i++)
+    x[i] = A[i][0];
+  for (int j = 0; j < n; j++)
+    y[j] = x[j + 1];
+}
+
 int main(void)
 {
   RUN(other_bounds);
@@ -89,4 +98,5 @@ int main(void)
   RUN(distribute_inner);
   RUN(split_mirror);
   RUN(split_at_diagonal);
+  RUN(shift_after_fusion);
 }
