@@ -107,8 +107,6 @@ bool pp_tile(pp_editor *editor, const pp_step *step)
                                                      : DEFAULT_SIZE;
   pp_piece_list originals = {0};
   PP_EACH_PIECE (piece, editor) {
-    PP_EACH (loop, t.loops)
-      pp_take_level(editor, piece, loop);
     for (int d = 0; d < piece->depth; d++)
       pp_add_word(editor->ctx, &t.taken, piece->levels[d].axis->name);
     PP_PUSH(editor->ctx, originals, *piece);
