@@ -5,12 +5,13 @@
 typedef struct {
   int n, coordinates[PP_MAX_DEPTH];
   isl_aff **positions[PP_MAX_DEPTH];
+  pp_coordinates phases; /* of one time step, such as colours: they skew later loops too */
 } band;
 
 /* Adds the coordinate D, skewed by those before it.  */
 static bool extend(pp_planner *p, pp_task *task, const pp_shape *hot, band *b, int d)
 {
-  pp_coordinates earlier = 0;
+  pp_coordinates earlier = b->n ? b->phases : 0;
   for (int i = 0; i < b->n; i++)
     earlier |= 1U << b->coordinates[i];
   isl_aff **positions = pp_hyperplane(p, task, hot, d, earlier, b->n ? PP_NEAR : PP_FORWARD);
@@ -101,14 +102,19 @@ static pp_shape sweeper(pp_planner *p, const pp_task *task, const pp_shape *hot)
 
 bool pp_try_time_tiles(pp_planner *p, pp_task *task, const pp_shape *hottest)
 {
+  enum { MOST_PHASES = 4 };
   pp_shape hot = sweeper(p, task, hottest);
   if (task->is_tiled || !hot.free || p->effort != PP_EFFORT_FULL)
     return false;
   int time = __builtin_ctz(hot.free), order[PP_MAX_DEPTH];
-  pp_shape space = hot;
-  space.free &= ~(1U << time);
-  int n_space = pp_stride_order(p, &space, order);
   pp_coordinates written = pp_access_coordinates(hot.statement->target);
+  band b = {0};
+  if (time + 1 < hot.statement->depth && hot.extents[time + 1] <= MOST_PHASES &&
+      isl_set_involves_locals(hot.piece->instances) == isl_bool_true)
+    b.phases = 1U << (time + 1) & ~written;
+  pp_shape space = hot;
+  space.free &= ~(1U << time | b.phases);
+  int n_space = pp_stride_order(p, &space, order);
   if (n_space == 0 || !pp_is_time(&hot, time) || (space.free & ~written))
     return false;
   /* A sum along the loop is not a sweep: nothing is read again.  */
@@ -117,7 +123,6 @@ bool pp_try_time_tiles(pp_planner *p, pp_task *task, const pp_shape *hottest)
     if (!access->array->is_written && pp_has_coordinate(used, time) && used & space.free)
       return false;
   }
-  band b = {0};
   if (!extend(p, task, &hot, &b, time))
     return false;
   while (b.n <= n_space && extend(p, task, &hot, &b, order[b.n - 1]))
