@@ -29,7 +29,8 @@ void pp_say_unproven(pp_context *ctx, pp_location location, bool unrequested)
 {
   if (!ctx->refusal) {
     bool is_spent = isl_ctx_last_error(ctx->isl) == isl_error_quota;
-    ctx->refusal = is_spent ? "its analysis takes more than the budget of isl operations"
+    ctx->refusal = is_spent ? "its analysis takes more than the budget of isl operations, which "
+                              "-fplugin-arg-polyplug-budget=N raises"
                             : "isl failed to analyse it";
     ctx->refusal_location = 0;
   }
@@ -145,11 +146,20 @@ static void attempt_explicit(driver *d)
     attempt(d, &d->forms[telling], PP_N_EFFORTS);
 }
 
+/* What a remark adds if `auto` had to settle for less.  */
+static const char *shortfall(const driver *d)
+{
+  bool is_reduced =
+      pp_step_with(d->script, PP_STEP_AUTOMATIC) && d->trial.editor.effort != PP_EFFORT_FULL;
+  return is_reduced ? " (the best plan exceeded a limit)" : "";
+}
+
 static void say_applied(const driver *d, pp_location location)
 {
   pp_word_list remarks = d->trial.editor.remarks;
-  pp_say(d->ctx, PP_OPTIMIZED, location, "%s",
-         remarks.n ? pp_join(d->ctx, remarks, " ") : "regenerated in the original order");
+  pp_say(d->ctx, PP_OPTIMIZED, location, "%s%s",
+         remarks.n ? pp_join(d->ctx, remarks, " ") : "regenerated in the original order",
+         shortfall(d));
   const pp_step *threaded = pp_step_with(d->script, PP_STEP_THREADS);
   if (threaded && !d->options->threads)
     pp_say(d->ctx, PP_WARNING, threaded->pragma->location,
@@ -200,9 +210,11 @@ static void say_outcome(driver *d, const pp_nest *nest, pp_outcome *outcome)
     pp_renew_budget(ctx, d->options);
   } else if (trial->verdict == PP_VERDICT_LEGAL) {
     outcome->verdict = "unchanged";
-    pp_say(ctx, PP_MISSED, nest->location, "nothing to gain in this loop nest");
+    pp_say(ctx, PP_MISSED, nest->location, "nothing to gain in this loop nest%s", shortfall(d));
   } else if (trial->verdict == PP_VERDICT_ILLEGAL && trial->editor.effort == PP_N_EFFORTS) {
     outcome->verdict = "illegal";
+    pp_renew_budget(ctx, d->options);
+    pp_choose_telling_embedding(&d->trial);
     outcome->schedule = trial->editor.schedule;
     outcome->example = pp_say_illegal(trial);
   } else {

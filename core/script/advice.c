@@ -34,17 +34,6 @@ static bool add_steps(const search *s, pp_script *script, const char *text, pp_l
   return true;
 }
 
-/* TRIAL with SCRIPT in place of its own, tried in silence.  */
-static pp_trial tried(const pp_trial *trial, pp_script script)
-{
-  pp_trial other = *trial;
-  int n_messages = trial->editor.ctx->messages.n;
-  other.script = script;
-  pp_try_script(&other);
-  trial->editor.ctx->messages.n = n_messages;
-  return other;
-}
-
 /* Whether the script is legal with TEXT in the culprit's place.  If so the search has ended.  */
 static bool works(search *s, const char *text)
 {
@@ -62,7 +51,7 @@ static bool works(search *s, const char *text)
       PP_PUSH(s->ctx, script, command);
   }
   s->ctx->messages.n = n_messages;
-  if (is_sound && tried(s->trial, script).verdict == PP_VERDICT_LEGAL)
+  if (is_sound && pp_tried(s->trial, script).verdict == PP_VERDICT_LEGAL)
     s->found = script;
   return s->found.n > 0;
 }
@@ -176,6 +165,22 @@ static void try_skews(search *s, pp_word_list among)
     works_after(s, pp_format(s->ctx, "reverse(%s)", loops.at[inner]));
 }
 
+/* Tiles all loops but the outermost, or all but the innermost.  */
+static void try_fewer_tiles(search *s)
+{
+  const pp_step *step = &s->command.step;
+  for (int turn = 0; turn < 2 && s->selected.n > 2; turn++) {
+    pp_word_list arguments = {0};
+    for (int i = !turn; i < s->selected.n - turn; i++)
+      PP_PUSH(
+          s->ctx, arguments,
+          step->arguments.n && step->arguments.at[i].has_number
+              ? pp_format(s->ctx, "%s:%ld", s->selected.at[i], (long)step->arguments.at[i].number)
+              : s->selected.at[i]);
+    works(s, pp_format(s->ctx, "tile(%s)", pp_join(s->ctx, arguments, ", ")));
+  }
+}
+
 static void try_other_loops(search *s)
 {
   PP_EACH (loop, s->loops)
@@ -205,6 +210,8 @@ static void try_all(search *s)
     try_skews(s, s->selected);
   else if (pp_step_is(step, "jam") || pp_step_is(step, "pipeline"))
     try_skews(s, s->loops);
+  if (pp_step_is(step, "tile"))
+    try_fewer_tiles(s);
   if (is_parallel || pp_step_is(step, "simd")) {
     /* Threads on a loop within the tiles would gain little.  */
     if (is_parallel && violation->axis && violation->axis->is_tile)
@@ -236,16 +243,6 @@ static pp_script replace_culprit(const pp_trial *trial, int culprit)
   return s.found;
 }
 
-/* The first N commands of SCRIPT, and the later ones that only permit something.  */
-static pp_script beginning(pp_context *ctx, pp_script script, int n)
-{
-  pp_script result = {0};
-  PP_EACH (command, script)
-    if (command_index < n || command.step.kind->traits & PP_STEP_PERMITS)
-      PP_PUSH(ctx, result, command);
-  return result;
-}
-
 /* Repairs the illegal commands one by one, each as if it were the last: `tile parallel` on a
    stencil first gets its skew, and then its wavefront.  */
 static pp_script repair_in_turn(const pp_trial *trial)
@@ -253,7 +250,7 @@ static pp_script repair_in_turn(const pp_trial *trial)
   pp_context *ctx = trial->editor.ctx;
   pp_script script = trial->script;
   for (int n = 1, n_repairs = 0; n <= script.n; n++) {
-    pp_trial part = tried(trial, beginning(ctx, script, n));
+    pp_trial part = pp_tried(trial, pp_beginning(ctx, script, n));
     if (part.verdict == PP_VERDICT_LEGAL)
       continue;
     bool is_repeat = n_repairs == 0 && part.script.n == script.n;

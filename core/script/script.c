@@ -219,3 +219,38 @@ void pp_try_script(pp_trial *trial)
     }
   }
 }
+
+pp_trial pp_tried(const pp_trial *trial, pp_script script)
+{
+  pp_trial other = *trial;
+  int n_messages = trial->editor.ctx->messages.n;
+  other.script = script;
+  pp_try_script(&other);
+  trial->editor.ctx->messages.n = n_messages;
+  return other;
+}
+
+pp_script pp_beginning(pp_context *ctx, pp_script script, int n)
+{
+  pp_script result = {0};
+  PP_EACH (command, script)
+    if (command_index < n || command.step.kind->traits & PP_STEP_PERMITS)
+      PP_PUSH(ctx, result, command);
+  return result;
+}
+
+void pp_choose_telling_embedding(pp_trial *trial)
+{
+  pp_context *ctx = trial->editor.ctx;
+  for (int n = trial->script.n - 1; n > 0 && trial->editor.had_choice && !pp_failed(ctx); n--) {
+    pp_trial part = pp_tried(trial, pp_beginning(ctx, trial->script, n)), whole = *trial;
+    if (part.verdict != PP_VERDICT_LEGAL)
+      continue;
+    int n_messages = ctx->messages.n;
+    try_embedding(&whole, part.editor.embedding);
+    ctx->messages.n = n_messages;
+    if (whole.verdict == PP_VERDICT_ILLEGAL)
+      *trial = whole;
+    return;
+  }
+}

@@ -39,6 +39,13 @@ typedef struct {
 bool pp_apply_script(pp_trial *trial, int n_commands);
 /* Applies the script in the first embedding that is legal.  If none is, the result is the first. */
 void pp_try_script(pp_trial *trial);
+/* TRIAL with SCRIPT in place of its own, tried in silence.  */
+pp_trial pp_tried(const pp_trial *trial, pp_script script);
+/* The first N commands of SCRIPT, and the later ones that only permit something.  */
+pp_script pp_beginning(pp_context *ctx, pp_script script, int n);
+/* Gives the illegal TRIAL the embedding in which most of its steps are legal, so that the blame
+   falls on a step that no embedding saves.  */
+void pp_choose_telling_embedding(pp_trial *trial);
 
 /* Says that TRIAL is illegal, why, and what would be legal.  Returns the counterexample, or NULL
    if the budget was too small to find one.  */

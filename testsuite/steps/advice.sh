@@ -36,3 +36,5 @@ check "two repairs" advised 'tile(8, 8) parallel' "$i $j A[i][j] = A[i - 1][j + 
 check "two sweeps" advised 'tile(8, 8, 8)' "$t {
   $i $j B[i][j] = A[i - 1][j] + A[i + 1][j] + A[i][j - 1] + A[i][j + 1];
   $i $j A[i][j] = B[i][j]; }" 'skew(i, t, 2) skew(j, t, 2) tile(8, 8, 8)' 'shift(i, 1) shift(j, 1)'
+check "fewer tiled loops" advised 'tile(2, 4, 8)' "$t { $i $j B[i][j] = A[j][i]; $i $j A[i][j] = B[i][j]; }" \
+  'tile(i:4, j:8)'

@@ -92,3 +92,14 @@ void too_steep(int n)
     for (int j = 0; j < n; j++)
       A[i][j] = A[i - 1][j + 1];
 }
+
+/* The interchange is legal once the division sinks into the loop before it.  */
+void culprit_after_sinking(int n)
+{
+#pragma poly interchange parallel /* { dg-error {cannot parallelize loop 'j'} } */
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < i; j++)
+      x[i] -= A[i][j] * x[j];
+    x[i] /= A[i][i];
+  }
+}
