@@ -4,6 +4,7 @@
 
 #include "normalise.h"
 #include "options.h"
+#include "promise.h"
 #include "target.h"
 #include "transform.h"
 
@@ -16,10 +17,10 @@ enum { run_limit = 16 };
 using loop_list = std::vector<loop_p>;
 
 struct nest_finder {
-  const std::set<loop_p> &marked;
+  const std::set<loop_p> &marked, &promising;
 
   bool is_free(loop_p candidate) const;
-  void transform_run(const loop_list &run);
+  void transform_run(loop_list run);
   void transform_inside(loop_p outer);
 };
 
@@ -56,12 +57,6 @@ loop_p next_adjacent(loop_p first)
   return nullptr;
 }
 
-/* A single loop has nothing to gain but threads.  */
-bool is_promising(loop_p candidate)
-{
-  return candidate->inner || flag_openmp || requested.ignore_profit;
-}
-
 bool nest_finder::is_free(loop_p candidate) const
 {
   return std::none_of(marked.begin(), marked.end(), [&](loop_p other) {
@@ -69,9 +64,13 @@ bool nest_finder::is_free(loop_p candidate) const
   });
 }
 
-void nest_finder::transform_run(const loop_list &run)
+void nest_finder::transform_run(loop_list run)
 {
-  if (std::none_of(run.begin(), run.end(), is_promising))
+  auto is_promising = [&](loop_p candidate) { return promising.count(candidate) != 0; };
+  while (!run.empty() && !is_promising(run.back()))
+    run.pop_back();
+  run.erase(run.begin(), std::find_if(run.begin(), run.end(), is_promising));
+  if (run.empty())
     return;
   edge exit = edge_after(run.back());
   if (exit && !(exit->flags & EDGE_COMPLEX) && is_free(run[0])) {
@@ -116,17 +115,15 @@ bool has_candidate_loops()
 {
   if (!requested.automatic || !current_loops || obstructing_flag())
     return false;
-  loop_list loops = loops_of_function();
-  if (std::none_of(loops.begin(), loops.end(), is_promising))
+  std::set<loop_p> promising = promising_loops();
+  if (promising.empty())
     return false;
   std::set<loop_p> hopeless = hopeless_loops();
-  return std::any_of(loops.begin(), loops.end(), [&](loop_p candidate) {
-    return is_promising(candidate) && !hopeless.count(candidate);
-  });
+  return !std::includes(hopeless.begin(), hopeless.end(), promising.begin(), promising.end());
 }
 
 void transform_unmarked_nests(const std::set<loop_p> &marked)
 {
   if (requested.automatic && !obstructing_flag())
-    nest_finder{marked}.transform_inside(current_loops->tree_root);
+    nest_finder{marked, promising_loops()}.transform_inside(current_loops->tree_root);
 }

@@ -53,7 +53,7 @@ bool is_widened_truth(const pp_expr *expr)
 }
 
 /* Whether the definition of an input is worth showing to the core: it is cheap, cannot trap, and
-   relates the input to one other.  */
+   relates the input to others.  */
 bool is_traceable(const gassign *assign)
 {
   tree type = TREE_TYPE(gimple_assign_lhs(assign)), first = gimple_assign_rhs1(assign);
@@ -64,6 +64,9 @@ bool is_traceable(const gassign *assign)
   if (CONVERT_EXPR_CODE_P(code))
     return TYPE_PRECISION(type) >= TYPE_PRECISION(TREE_TYPE(first));
   tree second = gimple_assign_rhs2(assign);
+  /* `k * n` says which row a pointer is at, and `n * m` that a loop runs over all rows.  */
+  if (code == MULT_EXPR && TREE_CODE(second) == SSA_NAME)
+    return TYPE_OVERFLOW_UNDEFINED(type) || TYPE_PRECISION(type) == POINTER_SIZE;
   if (!second || !tree_fits_shwi_p(second))
     return false;
   if (code == TRUNC_DIV_EXPR)

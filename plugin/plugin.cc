@@ -15,6 +15,7 @@
 #include "normalise.h"
 #include "options.h"
 #include "pragma.h"
+#include "promise.h"
 #include "report.h"
 #include "target.h"
 #include "transform.h"
@@ -68,6 +69,8 @@ struct transform_pass : gimple_opt_pass {
   {
     loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
     calculate_dominance_info(CDI_DOMINATORS);
+    if (requested.automatic)
+      bound_loops();
     transform_unmarked_nests(transform_marked_nests());
     loop_optimizer_finalize();
     free_dominance_info(CDI_DOMINATORS);

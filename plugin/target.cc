@@ -76,7 +76,7 @@ bool may_alias(const pp_memory *a, const pp_memory *b)
                                get_deref_alias_set((tree)b->host));
 }
 
-/* Sets the flags of -O3, except those that change what a program means or how it is debugged.  */
+/* Sets the flags of -O3, except those that change what a program means.  */
 void raise_to_O3(gcc_options &flags, gcc_options &explicit_flags)
 {
   const gcc_options user = flags;
@@ -91,7 +91,7 @@ void raise_to_O3(gcc_options &flags, gcc_options &explicit_flags)
         &gcc_options::x_flag_finite_math_only, &gcc_options::x_flag_unsafe_math_optimizations,
         &gcc_options::x_flag_trapping_math, &gcc_options::x_flag_signed_zeros,
         &gcc_options::x_flag_associative_math, &gcc_options::x_flag_reciprocal_math,
-        &gcc_options::x_flag_store_data_races, &gcc_options::x_flag_var_tracking})
+        &gcc_options::x_flag_store_data_races})
     flags.*flag = user.*flag;
   if (explicit_flags.x_flag_omit_frame_pointer)
     flags.x_flag_omit_frame_pointer = user.x_flag_omit_frame_pointer;
@@ -107,6 +107,8 @@ tree kernel_optimization(int variant)
   flags.x_flag_loop_nest_optimize = flags.x_flag_loop_parallelize_all = 0;
   flags.x_flag_split_loops = flags.x_flag_split_paths = flags.x_flag_version_loops_for_strides = 0;
   flags.x_flag_tree_parallelize_loops = 1;
+  /* These cost much and find nothing: a kernel has none of the user's variables.  */
+  flags.x_flag_var_tracking = flags.x_flag_gcse_after_reload = flags.x_flag_tree_partial_pre = 0;
   flags.x_flag_simd_cost_model = VECT_COST_MODEL_DYNAMIC;
   /* Register tiles hide the latency for which some tunings avoid chains of FMAs.  */
   flags.x_param_avoid_fma_max_bits = 0;

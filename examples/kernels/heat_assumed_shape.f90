@@ -1,6 +1,7 @@
 ! Heat diffusion on a plate, then the Gram matrix of its rows.
 ! Assumed-shape arrays, array syntax and a textbook product, for the whole-file option.
 ! It prints what kernel.h prints.
+! { dg-options "-fplugin-arg-polyplug-auto" }
 module plate
   implicit none
 contains

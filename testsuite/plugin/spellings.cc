@@ -1,6 +1,6 @@
 // The ways of writing a pragma in C++.
-// { dg-compare fast -regions 15 -levels {{-O0 -std=c++17} {-O2 -g -std=c++20 -Wall -Wextra}}
-// -threads 2 } { dg-options "-std=c++17 -fplugin-arg-polyplug-dispatch=no" }
+// { dg-compare fast -regions 15 -levels {-O0 {-O2 -g -std=c++20}} -threads 2 }
+// { dg-options "-std=c++17 -Wall -Wextra -fplugin-arg-polyplug-dispatch=no" }
 #include "arrays.h"
 
 namespace sizes
