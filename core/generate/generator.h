@@ -106,6 +106,12 @@ bool pp_is_innermost(const pp_generator *g, const pp_scope *scope);
 /* Writes the loop over the members of each group of SCOPE, around its statements.  */
 void pp_emit_members(pp_generator *g, pp_scope scope);
 
+/* ---- chambers.c */
+
+/* The values of the counters for which the loops in BODY, the body of the next loop of SCOPE, are
+   short and have their full lengths.  NULL unless it pays to give those a loop of their own.  */
+isl_set *pp_regular_chamber(pp_generator *g, const pp_scope *scope, const pp_scope *body);
+
 /* ---- separate.c */
 
 /* Writes an innermost LOOP as one loop for each set of statements that run together.  */

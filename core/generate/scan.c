@@ -184,12 +184,17 @@ static void emit_hot_loop(pp_generator *g, const pp_scope *scope, const pp_run_o
   pp_emit_block(g, &body, code);
 }
 
+typedef struct {
+  pp_scope hot; /* its block is to get the loop from FIRST to LAST */
+  pp_expr *first, *last;
+  pp_scope edge; /* one iteration */
+} parted_loop;
+
 /* Runs the iterations that FULL admits as one hot loop, and the others one by one.  The code for
    the others is written once, for both ends.  */
-static void emit_hot_and_edges(pp_generator *g, const pp_scope *scope, const pp_run_of *loop,
-                               pp_scope body, pp_range full, pp_expr *first, pp_expr *last)
+static parted_loop part_loop(pp_context *ctx, const pp_run_of *loop, pp_scope body, pp_range full,
+                             pp_expr *first, pp_expr *last)
 {
-  pp_context *ctx = g->ctx;
   pp_code *block = body.block;
   pp_expr *next = pp_emit_let(ctx, block, "next", first);
   last = pp_emit_let(ctx, block, "last", last);
@@ -202,17 +207,17 @@ static void emit_hot_and_edges(pp_generator *g, const pp_scope *scope, const pp_
   pp_code *outer = pp_emit_while(ctx, block, pp_binary(ctx, PP_LE, next, last));
   pp_code *choice = pp_emit_if(ctx, outer->body, is_hot);
   pp_scope hot = body;
-  hot.block = choice->body;
+  hot.block = pp_block(ctx);
   hot.known = full.inside;
-  emit_hot_loop(g, scope, loop, hot, next, hot_last);
+  pp_emit(ctx, choice->body, hot.block);
   pp_expr *done = pp_with(ctx, PP_FLOOR_DIV, pp_sub(ctx, hot_last, next), loop->step);
-  pp_emit_assign(ctx, hot.block, next->var,
+  pp_emit_assign(ctx, choice->body, next->var,
                  pp_add(ctx, next, pp_with(ctx, PP_MUL, done, loop->step)));
 
   body.block = choice->otherwise = pp_block(ctx);
   pp_emit_assign(ctx, body.block, loop->counter, next);
-  pp_emit_members(g, body);
   pp_emit_assign(ctx, outer->body, next->var, pp_with(ctx, PP_ADD, next, loop->step));
+  return (parted_loop){hot, next, hot_last, body};
 }
 
 /* False if the loop has no range in which all its statements run, or none that is worth having.  */
@@ -235,9 +240,12 @@ static bool emit_innermost(pp_generator *g, const pp_scope *scope, const pp_run_
     pp_emit_separated(g, &placed, body.block, first, last, is_independent(g, scope, &body));
     return true;
   }
-  if (full)
-    emit_hot_and_edges(g, scope, loop, body, range, first, last);
-  return full != NULL;
+  if (!full)
+    return false;
+  parted_loop parts = part_loop(ctx, loop, body, range, first, last);
+  emit_hot_loop(g, scope, loop, parts.hot, parts.first, parts.last);
+  pp_emit_members(g, parts.edge);
+  return true;
 }
 
 static void emit_plain(pp_generator *g, const pp_scope *scope, const pp_run_of *loop,
@@ -255,8 +263,17 @@ static void emit_plain(pp_generator *g, const pp_scope *scope, const pp_run_of *
       if (emit_innermost(g, scope, loop, body, first, last))
         return;
     }
+    isl_set *chamber = axis->packed.n ? NULL : pp_regular_chamber(g, scope, &body);
+    if (chamber) {
+      pp_range range = pp_range_of(ctx, isl_set_copy(chamber), loop->counter, body.known);
+      parted_loop parts = part_loop(ctx, loop, body, range, first, last);
+      pp_emit_body(g, parts.edge);
+      body = parts.hot;
+      first = parts.first;
+      last = parts.last;
+    }
     pp_code *code = new_loop(g, scope, loop, first, last);
-    pp_emit(ctx, scope->block, code);
+    pp_emit(ctx, body.block, code);
     body.block = code->body;
   }
   PP_EACH (array, axis->packed)
