@@ -96,11 +96,14 @@ $(CORE): $(CORE_OBJECTS) $(BUILD)/sources
 	@$(AR) rcs $@ $(CORE_OBJECTS)
 
 # References to GCC are weak, so that another GCC loads the plugin and is told of the mismatch.
+# With its own copy of the little it uses of libstdc++, and only two exports, it loads in a third
+# of the time.
 $(PLUGIN): $(PLUGIN_OBJECTS) $(CORE)
 	$(GCC_SYMBOLS) > $(BUILD)/gcc-symbols
-	$(CXX) -r -nostdlib $^ -o $(BUILD)/whole.o
-	objcopy --weaken-symbols=$(BUILD)/gcc-symbols $(BUILD)/whole.o
-	$(CXX) -shared -Wl,-Bsymbolic,--no-as-needed $(LDFLAGS) $(BUILD)/whole.o $(PLUGIN_LIBS) -o $@
+	$(CXX) -r -nostdlib $^ -l:libstdc++.a -o $(BUILD)/whole.o
+	objcopy --weaken-symbols=$(BUILD)/gcc-symbols -G plugin_init -G plugin_is_GPL_compatible \
+	  $(BUILD)/whole.o
+	$(CC) -shared -static-libgcc $(LDFLAGS) $(BUILD)/whole.o $(PLUGIN_LIBS) -o $@
 
 -include $(patsubst %.o,%.d,$(CORE_OBJECTS) $(PLUGIN_OBJECTS) $(FUZZER_OBJECTS) $(CORE_TESTS:=.o))
 

@@ -7,6 +7,7 @@
 
 #include "calls.h"
 #include "options.h"
+#include "promise.h"
 #include "span.h"
 
 namespace
@@ -104,7 +105,8 @@ bool is_obstacle(gimple *stmt)
     return classify_call(call) == call_kind::other &&
            !is_helper(cgraph_node::get(current_function_decl)->get_edge(call),
                       unrequested_size_limit);
-  return is_a<gasm *>(stmt) || is_a<gswitch *>(stmt);
+  return is_a<gasm *>(stmt) || is_a<gswitch *>(stmt) ||
+         (is_a<gcond *>(stmt) && leaves_on_data(gimple_bb(stmt)));
 }
 
 } // namespace

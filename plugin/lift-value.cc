@@ -130,8 +130,9 @@ pp_expr *lifter::trace_input(tree name, int depth)
   pp_expr *first = trace_input(gimple_assign_rhs1(assign), depth + 1);
   if (gimple_assign_cast_p(assign))
     return values[name] = pp_convert(ctx, type, first);
-  return values[name] =
-             pp_binary(ctx, core_operation(assign), first, constant(gimple_assign_rhs2(assign)));
+  tree other = gimple_assign_rhs2(assign);
+  pp_expr *second = TREE_CODE(other) == SSA_NAME ? trace_input(other, depth + 1) : constant(other);
+  return values[name] = pp_binary(ctx, core_operation(assign), first, second);
 }
 
 pp_expr *lifter::value(tree operand)

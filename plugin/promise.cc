@@ -31,7 +31,39 @@ double iterations(loop_p counted)
   return bound < 0 || bound >= INT_MAX / 64 ? unbounded_loop : (double)bound;
 }
 
+/* Whether VALUE comes from a load, within DEPTH statements, and that from a variable of WHOLE.  */
+bool follows_data(loop_p whole, tree value, int depth, bool is_loaded)
+{
+  gimple *definition = TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
+  basic_block block = definition ? gimple_bb(definition) : nullptr;
+  if (depth == 0 || !block || block->loop_father != whole)
+    return false;
+  if (auto *phi = dyn_cast<gphi *>(definition))
+    return block == whole->header &&
+           (is_loaded || follows_data(whole, gimple_phi_arg_def(phi, 0), depth - 1, false) ||
+            follows_data(whole, gimple_phi_arg_def(phi, gimple_phi_num_args(phi) - 1), depth - 1,
+                         false));
+  ssa_op_iter operands;
+  tree operand;
+  FOR_EACH_SSA_TREE_OPERAND(operand, definition, operands, SSA_OP_USE)
+  {
+    if (follows_data(whole, operand, depth - 1, is_loaded || gimple_assign_load_p(definition)))
+      return true;
+  }
+  return false;
+}
+
 } // namespace
+
+bool leaves_on_data(basic_block block)
+{
+  enum { depth_limit = 6 };
+  gcond *branch = branch_of(block);
+  loop_p whole = block->loop_father;
+  return branch && loop_exits_from_bb_p(whole, block) &&
+         (follows_data(whole, gimple_cond_lhs(branch), depth_limit, false) ||
+          follows_data(whole, gimple_cond_rhs(branch), depth_limit, false));
+}
 
 void bound_loops()
 {
