@@ -1,6 +1,7 @@
 /* Random steps on random nests, held against an enumeration of the instances that uses no isl.
    A legal request must be applied, run in exactly its order, and compute the same.  An illegal one
-   must be refused, with a pair of instances that it truly turns round.
+   must be refused, with a pair of instances that it truly turns round.  The schedule that a
+   report prints must do the same as the steps.
 
    Usage: brute_force [COUNT [FIRST_SEED]]  */
 #include "brute_force/interpreter.h"
@@ -8,6 +9,7 @@
 #include "check.h"
 #include "nest/parse.h"
 #include "polyplug.h"
+#include "report/report.h"
 
 enum { DEFAULT_COUNT = 150 };
 
@@ -134,7 +136,7 @@ static const char *applied_fault(trial *t, int size)
 {
   static world expected, got;
   enumerate_order(t, size);
-  if (!t->order.may_sink && judge(&t->order) == BREAKS_FLOW)
+  if (!t->order.may_sink && !t->order.is_open && judge(&t->order) == BREAKS_FLOW)
     return "an illegal request was applied";
   for (int array = 0; array < R; array++)
     for (int i = 0; i < SIDE * SIDE; i++)
@@ -190,7 +192,7 @@ static const char *find_fault(trial *t)
     const char *fault = applied_fault(t, sizes[i]);
     /* Only a nest of constant size shows that nothing had to sink.  */
     bool is_exact = !t->order.may_sink || (!t->nest.has_size && judge(&t->order) == LEGAL);
-    if (!fault && t->clock > 0 && is_exact)
+    if (!fault && t->clock > 0 && is_exact && !t->order.is_open)
       fault = order_fault(&t->order);
     if (fault)
       return pp_format(t->ctx, "%s with n = %d", fault, sizes[i]);
@@ -210,6 +212,56 @@ static bool runs_every_statement(order *o)
   return true;
 }
 
+static pp_place locate(pp_location line)
+{
+  return (pp_place){"nest.c", (int)line, 1};
+}
+
+static const char *no_source(pp_context *ctx, const char *file, int line)
+{
+  (void)ctx, (void)file, (void)line;
+  return NULL;
+}
+
+/* Compiles the nest with STEPS, and leaves its report in the file REPORT.  */
+static void compile(trial *t, const char *steps, bool is_block, const char *report)
+{
+  char *text;
+  size_t size;
+  FILE *file = open_memstream(&text, &size);
+  print_nest(t->ctx, file, &t->nest, steps, is_block);
+  fclose(file);
+  description = pp_defer(t->ctx, text, free);
+  pp_options options = {1,       {{"test", 32, 16}}, 32768,
+                        1 << 20, .threads = true,    .ignore_profit = true};
+  options.report = pp_report_new(report, "nest.c", (pp_sources){locate, no_source});
+  t->ctx->messages.n = 0;
+  t->parsed = pp_nest_parse(t->ctx, text);
+  t->program = t->parsed ? pp_compile(t->ctx, &options, t->parsed) : NULL;
+  pp_report_finish(options.report);
+}
+
+/* The schedule in the text REPORT must pass the same tests as the steps that it stands for.  */
+static const char *round_trip_fault(trial *t, const char *report)
+{
+  const char *lead = "    #pragma poly", *steps = NULL;
+  bool is_block = false;
+  FILE *file = fopen(report, "r");
+  char *line = NULL;
+  for (size_t size = 0; !steps && getline(&line, &size, file) > 0;) {
+    is_block |= strstr(line, "before a block") != NULL;
+    if (strncmp(line, lead, strlen(lead)) == 0)
+      steps =
+          pp_format(t->ctx, "%.*s", (int)(strlen(line) - strlen(lead) - 1), line + strlen(lead));
+  }
+  free(line);
+  fclose(file);
+  if (!steps)
+    return "the report has no schedule";
+  compile(t, steps, is_block, "/dev/null");
+  return t->program ? find_fault(t) : "the schedule of the report is refused";
+}
+
 static int n_applied[N_STEP_KINDS], n_refused, n_faults;
 
 static void try_seed(int seed)
@@ -222,27 +274,20 @@ static void try_seed(int seed)
     start_order(&t.order, t.ctx, &t.nest, TYPICAL_SIZE);
   } while (!runs_every_statement(&t.order));
   t.steps = random_script(&t.order);
-  char *text;
-  size_t size;
-  FILE *file = open_memstream(&text, &size);
-  print_nest(t.ctx, file, &t.nest, t.steps.text);
-  fclose(file);
-  pp_options options = {1,       {{"test", 32, 16}}, 32768,
-                        1 << 20, .threads = true,    .ignore_profit = true};
-  t.parsed = pp_nest_parse(t.ctx, text);
-  t.program = t.parsed ? pp_compile(t.ctx, &options, t.parsed) : NULL;
-  description = pp_format(t.ctx, "seed %d:\n%s", seed, text);
+  const char *report = seed % 2 ? "report.txt" : "report.html";
+  compile(&t, t.steps.text, false, report);
+  n_refused += !t.program;
+  for (step_kind kind = 0; kind < N_STEP_KINDS; kind++)
+    n_applied[kind] += t.program && has_step(&t.steps, kind);
   const char *fault = find_fault(&t);
+  if (!fault && t.program && seed % 2)
+    fault = round_trip_fault(&t, report);
   if (fault) {
-    printf("%s in %s", fault, description);
+    printf("seed %d,%s: %s\n%s", seed, t.steps.text, fault, description);
     PP_EACH (message, t.ctx->messages)
       printf("%d: %s\n", (int)message.location, message.text);
     n_faults++;
   }
-  n_refused += !t.program;
-  for (step_kind kind = 0; kind < N_STEP_KINDS; kind++)
-    n_applied[kind] += t.program && has_step(&t.steps, kind);
-  free(text);
   pp_context_free(t.ctx);
 }
 

@@ -193,17 +193,19 @@ static void print_node(pp_context *ctx, FILE *file, const random_nest *nest, nod
   fputs(" }", file);
 }
 
-static void print_nest(pp_context *ctx, FILE *file, random_nest *nest, const char *steps)
+static void print_nest(pp_context *ctx, FILE *file, random_nest *nest, const char *steps,
+                       bool is_block)
 {
   int line = 2;
   fprintf(file,
           "static size_t A[%d][%d], B[%d][%d], C[%d][%d]; static double R[%d][%d]; int n%s;\n",
           SIDE, SIDE, SIDE, SIDE, SIDE, SIDE, SIDE, SIDE,
           nest->has_size ? "" : pp_format(ctx, " = %d", TYPICAL_SIZE));
-  fprintf(file, "#pragma poly%s", steps);
+  fprintf(file, "#pragma poly%s%s", steps, is_block ? "\n{" : "");
+  line += is_block;
   for (int i = 0; i < nest->root.n_children; i++)
     print_node(ctx, file, nest, nest->root.children[i], &line);
-  fputs("\n", file);
+  fputs(is_block ? " }\n" : "\n", file);
 }
 
 /* ---- The instances */

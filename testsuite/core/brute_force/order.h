@@ -27,6 +27,8 @@ typedef enum {
   PACK,
   REDUCTION,
   SCHEDULE,
+  CONTRACT,
+  AUTO,
   N_STEP_KINDS
 } step_kind;
 
@@ -64,6 +66,7 @@ typedef struct {
   /* A step moved loops that some statement lacks.  The order here gives such statements loops of
      their own; where that is illegal, polyplug may sink them into the others' instead.  */
   bool may_sink;
+  bool is_open; /* the last step chooses the order */
 } order;
 
 #define EACH_PIECE(p, o) for (piece *p = (o)->pieces; p < (o)->pieces + (o)->n_pieces; p++)
@@ -384,6 +387,10 @@ static void apply(order *o, const step *s)
     break;
   case REDUCTION:
     o->sums_are_free = true;
+    break;
+  case CONTRACT:
+  case AUTO:
+    o->is_open = true;
     break;
   case UNROLL:
   case PACK:

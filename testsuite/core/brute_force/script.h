@@ -7,9 +7,9 @@
 enum { MAX_STEPS = 4 };
 
 static const char *const step_names[N_STEP_KINDS] = {
-    "reverse",  "shift",      "skew",  "interchange", "tile",    "wavefront",
-    "fuse",     "distribute", "split", "parallel",    "simd",    "jam",
-    "pipeline", "unroll",     "pack",  "reduction",   "schedule"};
+    "reverse",    "shift",     "skew",     "interchange", "tile", "wavefront", "fuse",
+    "distribute", "split",     "parallel", "simd",        "jam",  "pipeline",  "unroll",
+    "pack",       "reduction", "schedule", "contract",    "auto"};
 
 typedef struct {
   int n;
@@ -118,6 +118,10 @@ static bool choose_arguments(order *o, const script *steps, step *s)
   case PIPELINE:
     return !o->may_sink && choose_loops(o, s, 1) && is_unmarked(o, s->loops[0]) &&
            has_single_loop(o, s->loops[0]);
+  case CONTRACT:
+    return o->n_pieces == 1 && !o->may_sink && choose_loops(o, s, 1) && is_unmarked(o, s->loops[0]);
+  case AUTO:
+    return true;
   case PACK:
   case REDUCTION:
     return uses_array(o, s->kind == PACK ? C : R);
@@ -177,7 +181,7 @@ static const char *spell_arguments(order *o, const step *s)
 static script random_script(order *o)
 {
   script steps = {.text = ""};
-  for (int n = between(1, MAX_STEPS); steps.n < n && !has_step(&steps, PIPELINE);) {
+  for (int n = between(1, MAX_STEPS); steps.n < n && !o->is_open && !has_step(&steps, PIPELINE);) {
     step s = {.kind = chance(25) ? ONE_OF(step_kind, TILE, INTERCHANGE, FUSE, FUSE, REDUCTION)
                                  : (step_kind)below(N_STEP_KINDS)};
     if (!choose_arguments(o, &steps, &s))
