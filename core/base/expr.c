@@ -113,6 +113,12 @@ pp_expr *pp_runtime_call(pp_context *ctx, pp_runtime service, pp_expr *a, pp_exp
   return expr;
 }
 
+pp_expr *pp_errno_place(pp_context *ctx)
+{
+  static const pp_memory memory = {.name = "errno", .alignment = sizeof(int)};
+  return pp_load(ctx, pp_int32, pp_runtime_call(ctx, PP_RT_ERRNO_ADDRESS, NULL, NULL), &memory);
+}
+
 bool pp_is_const(const pp_expr *expr, int64_t value)
 {
   return expr->op == PP_CONST && expr->type.kind != PP_FLOAT && expr->integer == value;

@@ -39,10 +39,11 @@ enum { PP_MAX_ROWS = 8 };
 
 /* What is known of the memory behind a load or a store.  */
 typedef struct {
-  const char *name; /* the array as the user spells it: "a", "l->input" */
-  const void *host; /* the compiler's alias type; NULL may alias anything */
-  int alignment;    /* in bytes */
-  bool cannot_trap; /* may be read even where the program does not read it */
+  const char *name;      /* the array as the user spells it: "a", "l->input" */
+  const void *host;      /* the compiler's alias type; NULL may alias anything */
+  int alignment;         /* in bytes */
+  bool cannot_trap;      /* may be read even where the program does not read it */
+  const void *structure; /* the compiler's type of `*p`, if the reference is a member of that */
   /* The constant sizes in bytes of the declared array types that the reference indexes.  */
   int n_rows;
   int64_t row_bytes[PP_MAX_ROWS];
@@ -159,6 +160,9 @@ pp_expr *pp_ref(pp_context *ctx, pp_var *var);
 pp_expr *pp_load(pp_context *ctx, pp_type type, pp_expr *address, const pp_memory *memory);
 /* A and B are the arguments, or NULL.  */
 pp_expr *pp_runtime_call(pp_context *ctx, pp_runtime service, pp_expr *a, pp_expr *b);
+
+/* The calling thread's errno, as a PP_LOAD.  */
+pp_expr *pp_errno_place(pp_context *ctx);
 
 /* These take the result's type from the operands, and fold constants of pp_index and pp_bool.  */
 pp_expr *pp_unary(pp_context *ctx, pp_op op, pp_expr *a);

@@ -7,12 +7,6 @@
 
 enum { CODE, NEXT_TICKET, SERVING, DATE, N_SLOTS = DATE + 2 * PP_MAX_DEPTH + 1 };
 
-static pp_expr *errno_place(pp_context *ctx)
-{
-  static const pp_memory memory = {.name = "errno", .alignment = sizeof(int)};
-  return pp_load(ctx, pp_int32, pp_runtime_call(ctx, PP_RT_ERRNO_ADDRESS, NULL, NULL), &memory);
-}
-
 static pp_expr *slot_address(pp_generator *g, int index)
 {
   return pp_with(g->ctx, PP_ADD, g->errno_record, index * (int64_t)sizeof(int64_t));
@@ -31,7 +25,7 @@ static bool needs_dates(const pp_generator *g)
 
 pp_expr *pp_emit_errno_save(pp_generator *g, pp_code *block)
 {
-  return pp_emit_let(g->ctx, block, "saved_errno", errno_place(g->ctx));
+  return pp_emit_let(g->ctx, block, "saved_errno", pp_errno_place(g->ctx));
 }
 
 void pp_emit_errno_start(pp_generator *g, pp_scope *scope)
@@ -56,7 +50,7 @@ void pp_emit_errno_end(pp_generator *g, pp_code *block, pp_expr *saved)
 
 void pp_emit_errno_restore(pp_generator *g, pp_code *block, pp_expr *saved)
 {
-  pp_emit_store(g->ctx, block, errno_place(g->ctx), saved);
+  pp_emit_store(g->ctx, block, pp_errno_place(g->ctx), saved);
 }
 
 void pp_emit_errno_reset(pp_generator *g, pp_code *block)
@@ -67,12 +61,12 @@ void pp_emit_errno_reset(pp_generator *g, pp_code *block)
 
 static pp_code *if_failed(pp_context *ctx, pp_code *block)
 {
-  return pp_when(ctx, block, pp_with(ctx, PP_NE, errno_place(ctx), 0));
+  return pp_when(ctx, block, pp_with(ctx, PP_NE, pp_errno_place(ctx), 0));
 }
 
 static void emit_code(pp_generator *g, pp_code *block)
 {
-  pp_expr *code = pp_convert(g->ctx, pp_index, errno_place(g->ctx));
+  pp_expr *code = pp_convert(g->ctx, pp_index, pp_errno_place(g->ctx));
   pp_emit_eval(g->ctx, block,
                pp_runtime_call(g->ctx, PP_RT_STORE_RELEASE, slot_address(g, CODE), code));
 }

@@ -181,6 +181,7 @@ void pp_guard_row_overlaps(pp_modeller *m, pp_area_list areas)
   add_areas(&l, block, areas);
   pp_expr *bytes =
       pp_with(ctx, PP_MUL, pp_with(ctx, PP_ADD, l.count, 1), (int64_t)N_FIELDS * FIELD_BYTES);
+  pp_expr *saved = pp_emit_let(ctx, block, "saved_errno", pp_errno_place(ctx));
   l.list = pp_emit_let(ctx, block, "list", pp_runtime_call(ctx, PP_RT_MALLOC, bytes, NULL));
   pp_expr *are_apart = pp_emit_let(ctx, block, "apart", pp_with(ctx, PP_NE, l.list, 0));
   pp_code *body = pp_emit_if(ctx, block, are_apart)->body;
@@ -188,6 +189,7 @@ void pp_guard_row_overlaps(pp_modeller *m, pp_area_list areas)
   sort(&l, body);
   sweep(&l, body, are_apart);
   pp_emit_eval(ctx, body, pp_runtime_call(ctx, PP_RT_FREE, l.list, NULL));
+  pp_emit_store(ctx, block, pp_errno_place(ctx), saved);
   pp_guard_test(m, &m->late, are_apart,
                 pp_format(ctx, "rows of '%s' overlap each other or another array", name));
 }

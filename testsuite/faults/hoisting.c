@@ -56,6 +56,16 @@ KERNEL void product(int n, int m, double *c, const double *a, const double *b)
         c[i * n + j] += a[i * m + k] * b[k * n + j];
 }
 
+/* Partial sums are not added to cells that no iteration touches.  */
+KERNEL void rare_counts(int n, int *counts, const int (*a)[20])
+{
+  POLY(parallel)
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < 20; j++)
+      if (a[i][j] > 1000)
+        counts[j]++;
+}
+
 static double *fenced_copy(int n)
 {
   return memcpy(fenced(n * sizeof(double)), zs, n * sizeof(double));
@@ -75,6 +85,7 @@ int main(void)
   SHOW((guarded_lanes(64, use, memcpy(fenced(20), is, 20), to, NULL), to[0] + to[2] + to[4]));
   RUN(optional_bias(33, a, NULL, 0));
   RUN(optional_bias(33, a, fenced_copy(33), 1));
+  RUN(rare_counts(99, NULL, (const int(*)[20])is));
   RUN(product(33, 0, NULL, NULL, NULL));
   for (int n = 1; n < 70; n += 17) {
     double *c = fenced_copy(n * n);

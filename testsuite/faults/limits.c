@@ -53,8 +53,22 @@ KERNEL void huge_unsigned(size_t first, size_t end, int *a)
     a[i - first] = (int)(i >> 33) ^ (int)(i % 7);
 }
 
+/* The closed form divides by 6 a product that overflows where the sum does not.  */
+KERNEL long squares(long n, int *a)
+{
+  long sum = 0;
+  POLY(reverse)
+  for (long i = 0; i < n; i++) {
+    sum += i * i;
+    if (i < 9)
+      a[i] = 1;
+  }
+  return sum;
+}
+
 int main(void)
 {
+  SHOW(squares(2500000, is));
   SHOW(tiled(INT_MAX - 150, INT_MAX, xs));
   SHOW(tiled(INT_MIN, INT_MIN + 150, xs));
   SHOW(tiled(INT_MAX, INT_MIN, xs));
