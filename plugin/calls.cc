@@ -160,6 +160,9 @@ pp_op math_operation(const gcall *call)
 
 int errno_codes(const gcall *call)
 {
+  /* GCC declares these `const`, but glibc sets errno when they are given an infinity.  */
+  if (flag_errno_math && is_one_of(call, {BUILT_IN_SIN, BUILT_IN_COS, BUILT_IN_TAN}))
+    return PP_SETS_EDOM;
   if (!flag_errno_math || gimple_call_flags(call) & ECF_CONST)
     return 0;
   if (is_one_of(call, {BUILT_IN_SQRT, BUILT_IN_ACOS, BUILT_IN_ACOSH, BUILT_IN_ASIN, BUILT_IN_FMOD,
