@@ -3,6 +3,7 @@
 . "$ROOT/testsuite/lib/install.sh"
 need ccache
 
+unset CCACHE_DISABLE # which DejaGnu sets
 export CCACHE_DIR=$PWD/cache
 cp "$PLUGIN" polyplug.so
 cp "$ROOT/examples/matmul.c" .

@@ -3,7 +3,6 @@
 . "$ROOT/testsuite/lib/install.sh"
 need meson ninja pkg-config
 
-export CCACHE_DISABLE=1
 install_locally
 meson setup meson "$ROOT/examples/meson"
 ninja -C meson
