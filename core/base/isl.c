@@ -22,6 +22,22 @@ bool pp_is_empty(isl_set *set)
   return empty == isl_bool_true;
 }
 
+isl_set *pp_coalesce(isl_set *set)
+{
+  if (isl_set_n_basic_set(set) <= 1 || isl_set_involves_locals(set) != isl_bool_true)
+    return isl_set_coalesce(set);
+  isl_set *merged = isl_set_coalesce(isl_set_copy(set));
+  bool is_exact = isl_set_n_basic_set(merged) < isl_set_n_basic_set(set) &&
+                  isl_set_is_subset(merged, set) == isl_bool_true;
+  isl_set_free(is_exact ? set : merged);
+  return is_exact ? merged : set;
+}
+
+isl_map *pp_coalesce_map(isl_map *map)
+{
+  return isl_set_unwrap(pp_coalesce(isl_map_wrap(map)));
+}
+
 long pp_val_to_long(pp_context *ctx, isl_val *value)
 {
   bool fits = isl_val_is_int(value) == isl_bool_true && isl_val_cmp_si(value, LONG_MAX) <= 0 &&

@@ -50,6 +50,10 @@ pp_expr *pp_expr_from_pw_aff(pp_context *ctx, __isl_take isl_pw_aff *value,
 /* Takes SET.  False also after an error: only an empty set proves anything.  */
 bool pp_is_empty(__isl_take isl_set *set);
 
+/* Use these, not isl's own, which in isl 0.25 can add points to a union that has strides.  */
+__isl_give isl_set *pp_coalesce(__isl_take isl_set *set);
+__isl_give isl_map *pp_coalesce_map(__isl_take isl_map *map);
+
 /* VALUE as a long.  Refuses the nest if it is not an integer that fits.  */
 long pp_val_to_long(pp_context *ctx, __isl_take isl_val *value);
 

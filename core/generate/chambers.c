@@ -22,7 +22,7 @@ static isl_set *inner_positions(pp_generator *g, const pp_scope *body, int index
       isl_set_apply(isl_set_copy(body->instances[index]), pp_piece_prefix(piece, piece->depth));
   positions = isl_set_project_out(positions, isl_dim_set, 0, body->span.depth);
   positions = isl_set_intersect_params(positions, isl_set_copy(body->known));
-  return PP_OWN(g->ctx, isl_set_coalesce(isl_set_remove_divs(positions)));
+  return PP_OWN(g->ctx, pp_coalesce(isl_set_remove_divs(positions)));
 }
 
 /* The most values that the dimension D of POSITIONS takes at once, or 0 if that is not few.  */

@@ -261,7 +261,7 @@ bool pp_emit_contraction(pp_generator *g, pp_scope scope)
   pp_contraction c = {g, scope, pp_piece_at(g, scope.span.first)->statement, .lanes = 1};
   c.instances = isl_set_intersect_params(isl_set_copy(scope.instances[scope.span.first]),
                                          isl_set_copy(scope.known));
-  c.instances = PP_OWN(ctx, isl_set_coalesce(c.instances));
+  c.instances = PP_OWN(ctx, pp_coalesce(c.instances));
   if (isl_set_n_basic_set(c.instances) != 1 || !recognise(&c))
     return false;
   isl_set *runs = PP_OWN(ctx, isl_set_params(isl_set_copy(c.instances)));

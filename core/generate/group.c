@@ -103,7 +103,7 @@ isl_set *pp_full_groups(pp_generator *g, const pp_scope *scope)
   for (int i = scope->span.first; i < scope->span.end; i++) {
     isl_set *runs = isl_set_params(pp_member_instances(g, scope, i));
     if (!is_convex(runs))
-      runs = isl_set_coalesce(isl_set_gist(runs, isl_set_copy(scope->known)));
+      runs = pp_coalesce(isl_set_gist(runs, isl_set_copy(scope->known)));
     PP_OWN(ctx, runs);
     /* A convex set that holds the ends of a group holds all of it.  */
     for (int k = 0; k < scope->n_groups && is_convex(runs); k++) {

@@ -156,7 +156,7 @@ static void add_own_bounds(pp_context *ctx, pp_range *range, isl_set *values, pp
 pp_range pp_range_of(pp_context *ctx, isl_set *values, pp_var *counter, isl_set *known)
 {
   values = isl_set_intersect(isl_set_remove_divs(values), isl_set_remove_divs(isl_set_copy(known)));
-  values = isl_set_remove_divs(isl_set_coalesce(values));
+  values = isl_set_remove_divs(pp_coalesce(values));
   if (isl_set_is_empty(values) != isl_bool_false) {
     isl_set *nothing = PP_OWN(ctx, isl_set_empty(isl_set_get_space(values)));
     isl_set_free(values);
@@ -202,7 +202,7 @@ pp_expr *pp_test_of(pp_context *ctx, isl_set *set, isl_set *known)
     isl_set_free(set);
     return pp_const(ctx, pp_bool, true);
   }
-  set = isl_set_coalesce(isl_set_gist(isl_set_compute_divs(set), isl_set_copy(known)));
+  set = pp_coalesce(isl_set_gist(isl_set_compute_divs(set), isl_set_copy(known)));
   return pp_expr_from_set(ctx, set, NULL);
 }
 

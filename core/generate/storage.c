@@ -34,7 +34,7 @@ static isl_set *cells_of(pp_generator *g, const pp_scope *scope, const pp_array 
       cells = cells ? isl_set_union(cells, own) : own;
     }
   cells = isl_set_intersect_params(isl_set_remove_divs(cells), isl_set_copy(scope->known));
-  return PP_OWN(g->ctx, isl_set_coalesce(cells));
+  return PP_OWN(g->ctx, pp_coalesce(cells));
 }
 
 /* Of the lower bounds on the subscript DIM of CELLS, takes the one that leaves the least extent. */

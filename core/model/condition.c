@@ -149,7 +149,7 @@ static isl_set *branches(pp_modeller *m, pp_expr *const arms[3], int depth, pp_n
     return holds;
   isl_set *rest = PP_OWN(m->ctx, isl_set_complement(isl_set_copy(first)));
   isl_set *also = dependent(m, arms[2], rest, depth, needs);
-  return also ? isl_set_coalesce(isl_set_union(holds, also)) : isl_set_free(holds);
+  return also ? pp_coalesce(isl_set_union(holds, also)) : isl_set_free(holds);
 }
 
 static isl_set *logic(pp_modeller *m, pp_expr *condition, int depth, pp_need_list *needs)

@@ -103,7 +103,7 @@ static void add_range(summer *s, const pp_polynomial *step, isl_set *range)
 
 static void add_ranges(summer *s, const pp_polynomial *step, isl_set *iterations)
 {
-  iterations = isl_set_make_disjoint(isl_set_coalesce(isl_set_copy(iterations)));
+  iterations = isl_set_make_disjoint(pp_coalesce(isl_set_copy(iterations)));
   isl_basic_set_list *ranges = isl_set_get_basic_set_list(iterations);
   if (isl_set_involves_locals(iterations) != isl_bool_false)
     s->sum = NULL;

@@ -19,7 +19,7 @@ pp_where pp_narrow(pp_modeller *m, pp_where where, pp_expr *condition, bool is_n
     }
     pp_require(m, &m->early, needs, where.domain);
     where.domain =
-        PP_OWN(m->ctx, isl_set_coalesce(isl_set_intersect(holds, isl_set_copy(where.domain))));
+        PP_OWN(m->ctx, pp_coalesce(isl_set_intersect(holds, isl_set_copy(where.domain))));
   }
   return where;
 }
@@ -79,7 +79,7 @@ static bool is_main_loop(const pp_modeller *m, const pp_scope *scope)
 static void assume_iterations(pp_modeller *m, const pp_scope *scope)
 {
   isl_set *runs = isl_set_params(isl_set_copy(scope->where.domain));
-  runs = isl_set_coalesce(isl_set_intersect(runs, isl_set_copy(m->context)));
+  runs = pp_coalesce(isl_set_intersect(runs, isl_set_copy(m->context)));
   runs = PP_OWN(m->ctx, isl_set_remove_redundancies(isl_set_compute_divs(runs)));
   if (isl_set_n_basic_set(runs) == 1 && isl_set_involves_locals(runs) == isl_bool_false &&
       !pp_is_empty(pp_within_known(m, isl_set_copy(runs))) &&
@@ -179,12 +179,12 @@ static void bound_loop(pp_modeller *m, pp_scope *scope)
   onward = isl_set_intersect(onward, pp_deepen(isl_set_copy(entry->domain), scope->depth));
   onward = PP_OWN(ctx, onward);
   isl_set *exits = scope->exits = PP_OWN(ctx, isl_set_subtract(isl_set_copy(onward), holds));
-  isl_set *ends = isl_set_coalesce(without_own_coordinate(isl_set_copy(exits), scope));
+  isl_set *ends = pp_coalesce(without_own_coordinate(isl_set_copy(exits), scope));
   isl_set *endless = PP_OWN(ctx, isl_set_subtract(isl_set_copy(entry->domain), ends));
   isl_set *domain = isl_set_subtract(isl_set_copy(onward),
                                      isl_set_apply(isl_set_copy(exits), later(m, scope, 0)));
   domain = isl_set_subtract(domain, pp_deepen(isl_set_copy(endless), scope->depth));
-  domain = PP_OWN(ctx, isl_set_remove_redundancies(isl_set_coalesce(domain)));
+  domain = PP_OWN(ctx, isl_set_remove_redundancies(pp_coalesce(domain)));
   scope->where = (pp_where){domain, entry->conditions};
 
   if (is_main_loop(m, scope))
@@ -202,7 +202,7 @@ static void bound_loop(pp_modeller *m, pp_scope *scope)
     isl_set *tested = isl_set_subtract(isl_set_copy(onward),
                                        isl_set_apply(isl_set_copy(exits), later(m, scope, 1)));
     tested = isl_set_subtract(tested, pp_deepen(isl_set_copy(endless), scope->depth));
-    pp_require(m, &m->early, needs, PP_OWN(ctx, isl_set_coalesce(tested)));
+    pp_require(m, &m->early, needs, PP_OWN(ctx, pp_coalesce(tested)));
   }
   describe_counter(m, scope);
 }

@@ -76,7 +76,7 @@ bool pp_guard_against(pp_modeller *m, pp_guard_queue *queue, isl_set *failure, c
     return true;
   if (isl_set_is_subset(known, failure) != isl_bool_false)
     return false;
-  failure = isl_set_gist(isl_set_coalesce(isl_set_copy(failure)), isl_set_copy(known));
+  failure = isl_set_gist(pp_coalesce(isl_set_copy(failure)), isl_set_copy(known));
   pp_guard_test(m, queue, pp_unary(ctx, PP_NOT, pp_expr_from_set(ctx, failure, NULL)), reason);
   return true;
 }

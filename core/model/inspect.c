@@ -21,7 +21,7 @@ static pp_code *only_if(pp_context *ctx, pp_code *block, pp_expr *condition)
 pp_code *pp_scan(pp_modeller *m, pp_code *block, isl_set *set, pp_var *const *vars)
 {
   pp_context *ctx = m->ctx;
-  set = PP_OWN(ctx, isl_set_coalesce(isl_set_intersect_params(set, isl_set_copy(m->context))));
+  set = PP_OWN(ctx, pp_coalesce(isl_set_intersect_params(set, isl_set_copy(m->context))));
   int depth = isl_set_dim(set, isl_dim_set);
   isl_set *known = PP_OWN(ctx, isl_set_params(isl_set_copy(set)));
   block = only_if(ctx, block, pp_expr_from_set(ctx, isl_set_copy(known), m->context));

@@ -18,7 +18,7 @@ pp_interval pp_interval_of_set(pp_modeller *m, pp_code *block, isl_set *values)
   int last = isl_set_dim(values, isl_dim_set) - 1;
   values = isl_set_project_out(values, isl_dim_set, 0, (unsigned)last);
   values = isl_set_intersect_params(values, isl_set_copy(m->context));
-  values = PP_OWN(m->ctx, isl_set_coalesce(values));
+  values = PP_OWN(m->ctx, pp_coalesce(values));
   pp_expr *low = spell_bound(m, block, isl_set_dim_min(isl_set_copy(values), 0));
   pp_expr *high = spell_bound(m, block, isl_set_dim_max(isl_set_copy(values), 0));
   return (pp_interval){

@@ -194,7 +194,7 @@ static final_store plan_final_store(const privatiser *p, const usage *use, const
     follows++;
   last =
       isl_map_project_out(last, isl_dim_in, (unsigned)depth, (unsigned)(statement->depth - depth));
-  last = isl_map_coalesce(isl_map_detect_equalities(last));
+  last = pp_coalesce_map(isl_map_detect_equalities(last));
   if (isl_map_is_empty(last) == isl_bool_false)
     last = isl_map_gist_params(last, isl_set_copy(p->old->context));
   return (final_store){write, PP_OWN(p->ctx, last), follows};
@@ -273,7 +273,7 @@ static void add_final_store(privatiser *p, final_store store, int number)
     statement->loops[d] = NULL;
   model.cells =
       PP_OWN(ctx, isl_map_set_tuple_name(isl_map_copy(store.cells), isl_dim_in, statement->name));
-  statement->domain = PP_OWN(ctx, isl_set_coalesce(isl_map_domain(isl_map_copy(model.cells))));
+  statement->domain = PP_OWN(ctx, pp_coalesce(isl_map_domain(isl_map_copy(model.cells))));
   statement->condition = NULL;
   statement->accumulator = NULL;
   model.is_write = model.is_conditional = false;

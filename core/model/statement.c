@@ -45,9 +45,9 @@ static const pp_access *add_access(builder *b, pp_access access, const pp_place 
   pp_reference *reference = access.is_write ? NULL : find_read(b, &access);
   if (reference) {
     if (reference->domain != domain)
-      reference->domain = PP_OWN(
-          m->ctx,
-          isl_set_coalesce(isl_set_union(isl_set_copy(reference->domain), isl_set_copy(domain))));
+      reference->domain =
+          PP_OWN(m->ctx,
+                 pp_coalesce(isl_set_union(isl_set_copy(reference->domain), isl_set_copy(domain))));
     if (reference->place->predicate != place->predicate || reference->place->scope != place->scope)
       reference->has_several_places = true;
     reference->access->is_conditional &= access.is_conditional;

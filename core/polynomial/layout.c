@@ -168,7 +168,7 @@ static bool accept_cells(layout *l, pp_subscript *subscript)
     isl_set_free(cells);
     return true;
   }
-  cells = isl_set_coalesce(isl_set_union(isl_set_remove_divs(cells), isl_set_copy(l->cells)));
+  cells = pp_coalesce(isl_set_union(isl_set_remove_divs(cells), isl_set_copy(l->cells)));
   isl_set *hull = isl_set_from_basic_set(isl_set_simple_hull(isl_set_copy(cells)));
   bool is_accepted =
       accept_if_one_to_one(l, hull) ||

@@ -151,7 +151,7 @@ pp_polynomial_bounds pp_polynomial_range(pp_context *ctx, isl_set *domain, isl_q
       domain = isl_set_project_out(domain, isl_dim_set, d, 1);
       p = isl_qpolynomial_drop_dims(p, isl_dim_in, d, 1);
     }
-  domain = isl_set_coalesce(isl_set_remove_divs(domain));
+  domain = pp_coalesce(isl_set_remove_divs(domain));
   isl_pw_qpolynomial *restricted = isl_pw_qpolynomial_alloc(domain, p);
   range.least = bound_of(ctx, restricted, PP_MIN, &range.fits);
   range.greatest = bound_of(ctx, restricted, PP_MAX, &range.fits);

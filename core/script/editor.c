@@ -228,7 +228,7 @@ isl_set *pp_visited(const pp_piece_list *pieces, pp_span span)
   isl_set *visited = isl_map_range(pp_piece_prefix(&pieces->at[span.first], span.depth));
   for (int i = span.first + 1; i < span.end; i++)
     visited = isl_set_union(visited, isl_map_range(pp_piece_prefix(&pieces->at[i], span.depth)));
-  return isl_set_coalesce(visited);
+  return pp_coalesce(visited);
 }
 
 long pp_true_stride(pp_context *ctx, const pp_piece_list *pieces, pp_span body)
@@ -257,7 +257,7 @@ void pp_replace_pieces(pp_editor *editor, pp_piece_list pieces)
 void pp_add_part(pp_context *ctx, pp_piece_list *pieces, const pp_piece *piece, isl_set *instances)
 {
   pp_piece part = *piece;
-  instances = isl_set_coalesce(isl_set_intersect(isl_set_copy(piece->instances), instances));
+  instances = pp_coalesce(isl_set_intersect(isl_set_copy(piece->instances), instances));
   part.instances = PP_OWN(ctx, instances);
   if (pieces->n == PP_MAX_PIECES)
     pp_refuse(ctx, piece->statement->location, "the statements would be cut into over %d pieces",

@@ -183,7 +183,7 @@ static bool add_clause(builder *b, const pp_clause *clause, int index, isl_set *
 {
   const pp_piece *statement = &b->statements.at[index];
   pp_scope scope = pp_scope_of(b->editor, b->step, statement, statement->depth);
-  isl_set *instances = PP_OWN(b->ctx, isl_set_coalesce(match_clause(b, clause, &scope)));
+  isl_set *instances = PP_OWN(b->ctx, pp_coalesce(match_clause(b, clause, &scope)));
   if (!instances)
     return false;
   isl_pw_aff *dates[PP_MAX_DATES];
