@@ -209,7 +209,16 @@ bool pp_is_multiple(pp_modeller *m, const pp_polynomial *poly, int64_t divisor)
 {
   if (poly->denominator == 1 && pp_poly_content(poly) % divisor == 0)
     return true;
-  if (!poly->n || poly->at[0].monomial.degree < 2 || !pp_is_plain(poly))
+  if (!poly->n || poly->at[0].monomial.degree < 2)
+    return false;
+  /* What holds for any integers holds for a piece, such as max (i, j), too.  */
+  int unused = pp_poly_depth(poly);
+  pp_atom_list pieces = pp_atoms_in(m, poly, PP_ATOM_PIECE);
+  PP_EACH (piece, pieces)
+    if (unused < PP_MAX_DEPTH)
+      poly = pp_poly_substitute(m->ctx, poly, &piece->var,
+                                pp_poly_of(m, pp_coordinate_atom(m, unused++)));
+  if (!poly || !pp_is_plain(poly))
     return false;
   isl_qpolynomial *fraction = isl_qpolynomial_scale_down_val(
       pp_qpolynomial(m, poly, pp_poly_depth(poly)), isl_val_int_from_si(m->ctx->isl, divisor));
@@ -235,13 +244,18 @@ static const pp_polynomial *quotient(pp_modeller *m, const pp_polynomial *poly, 
                    : isl_pw_aff_floor(isl_pw_aff_scale_down_val(value, by)));
 }
 
+static const pp_polynomial *as_one_piece(pp_modeller *m, const pp_polynomial *poly)
+{
+  return pp_is_affine(poly) ? pp_piece(m, pp_affine(m, poly, pp_poly_depth(poly))) : NULL;
+}
+
 /* The remainder is an atom of its own, so that `t % 2 * n` is a plane of stride n.  */
 static const pp_polynomial *remainder_of(pp_modeller *m, const pp_polynomial *poly, int64_t divisor,
                                          bool truncates)
 {
-  const pp_polynomial *rest = pp_poly_sub(
-      m->ctx, poly, pp_poly_scale(m->ctx, quotient(m, poly, divisor, truncates), divisor, 1));
-  return pp_is_affine(rest) ? pp_piece(m, pp_affine(m, rest, pp_poly_depth(rest))) : NULL;
+  const pp_polynomial *multiple =
+      pp_poly_scale(m->ctx, quotient(m, poly, divisor, truncates), divisor, 1);
+  return as_one_piece(m, pp_poly_sub(m->ctx, poly, multiple));
 }
 
 static bool is_power_of_two(int64_t value)
@@ -264,6 +278,18 @@ static pp_form masked(pp_modeller *m, pp_expr *expr)
   form.poly = is_power_of_two(-mask)
                   ? pp_poly_scale(m->ctx, quotient(m, form.poly, -mask, false), -mask, 1)
                   : NULL;
+  return form;
+}
+
+/* x ^ 1 is x + 1 if x is even, and x - 1 otherwise.  */
+static pp_form toggled(pp_modeller *m, pp_expr *expr)
+{
+  pp_context *ctx = m->ctx;
+  pp_form form = pp_is_const(expr->args[1], 1) ? pp_evaluate(m, expr->args[0]) : (pp_form){0};
+  if (!pp_is_affine(form.poly))
+    return (pp_form){0};
+  const pp_polynomial *twice = pp_poly_scale(ctx, remainder_of(m, form.poly, 2, false), 2, 1);
+  form.poly = as_one_piece(m, pp_poly_sub(ctx, pp_poly_plus(ctx, form.poly, 1), twice));
   return form;
 }
 
@@ -374,6 +400,8 @@ static pp_form operation(pp_modeller *m, pp_expr *expr)
     return ring_operation(m, expr);
   case PP_AND:
     return masked(m, expr);
+  case PP_XOR:
+    return toggled(m, expr);
   case PP_DIV:
   case PP_REM:
   case PP_FLOOR_DIV:

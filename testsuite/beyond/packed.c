@@ -53,6 +53,21 @@ KERNEL void batches(int count, int n, double *c)
         c[b * LOWER(n, 0) + LOWER(i, j)] *= b + j;
 }
 
+static inline size_t symmetric(size_t i, size_t j)
+{
+  size_t row = i > j ? i : j, column = i > j ? j : i;
+  return LOWER(row, column);
+}
+
+KERNEL void either_order(size_t n, double *c, const double *other)
+{
+  POLY(interchange, parallel)
+  for (size_t i = 0; i < n; i++)
+    for (size_t j = i; j < n; j++)
+      for (size_t k = 0; k < n; k++)
+        c[symmetric(i, j)] += other[symmetric(i, k)];
+}
+
 int main(void)
 {
   for (int n = 3; n < 60; n += 1 + n) {
@@ -63,5 +78,6 @@ int main(void)
     RUN(squares(n, xs));
     RUN(between_squares(n, xs));
     RUN(batches(3, n, xs));
+    RUN(either_order(n, xs, ys));
   }
 }
