@@ -7,6 +7,7 @@ enum {
   ROW_BLOCK = 8,      /* rows whose chains overlap */
   STRIP_BYTES = 1024, /* the unit in which threads share out a row */
   MOST_STRIPS = 32,
+  NARROW_STRIP = 128,
   COSTLY_STATEMENT = 16
 };
 
@@ -101,21 +102,22 @@ static bool walks_columns(const view *v, int d)
   return false;
 }
 
-/* Whether GCC's own vectoriser would leave the task scalar, where ours needs no gather.  */
+/* Whether GCC's own vectoriser would leave the task scalar, where ours needs no gather, or
+   has a square root to pay for it.  */
 static bool needs_own_lanes(const view *v, int d)
 {
-  bool is_hard = false;
+  bool is_hard = false, has_root = false, gathers = false;
   PP_EACH (piece, v->task->pieces) {
     const pp_expr *value = piece.statement->value;
-    is_hard |= pp_expr_has_op(value, PP_CALL) || pp_expr_has_op(value, PP_FMAX) ||
-               pp_expr_has_op(value, PP_FMIN) || pp_expr_has_op(value, PP_SELECT);
+    has_root |= pp_expr_has_op(value, PP_CALL); /* no other call runs in lanes */
+    is_hard |= pp_expr_has_op(value, PP_FMAX) || pp_expr_has_op(value, PP_FMIN) ||
+               pp_expr_has_op(value, PP_SELECT);
     PP_EACH (access, piece.statement->accesses) {
       int step = is_beside(v, piece.statement) ? pp_access_step(v->p->ctx, access, d) : 0;
-      if (step > 1 || step < -1)
-        return false;
+      gathers |= step > 1 || step < -1;
     }
   }
-  return is_hard && lane_bytes(v->task);
+  return (has_root || (is_hard && !gathers)) && lane_bytes(v->task);
 }
 
 static void note_order(const view *v, int d)
@@ -247,6 +249,31 @@ static int choose_inner(const view *v)
   return best;
 }
 
+/* Whether an outer serial loop sweeps the same columns again and again.  */
+static bool rereads(const view *v, int d)
+{
+  if (__builtin_popcount(v->serial) < 2)
+    return false;
+  PP_EACH (access, v->hot->statement->accesses) {
+    pp_coordinates used = pp_access_coordinates(access);
+    if (pp_has_coordinate(used, d) && (used & v->serial) == v->serial)
+      return false;
+  }
+  return true;
+}
+
+/* Whether the serial loops are a small window that the border clips, which the generator splits off
+   and GCC unrolls.  */
+static bool has_short_borders(const view *v, int d)
+{
+  enum { SMALL_WINDOW = 128 };
+  long size = 1;
+  for (int k = 0; k < v->hot->statement->depth && size <= SMALL_WINDOW; k++)
+    size *= pp_has_coordinate(v->serial, k) ? v->hot->extents[k] : 1;
+  return size <= SMALL_WINDOW && !v->task->is_tiled &&
+         pp_has_coordinate(pp_tied_to(v->p->ctx, v->hot->statement, v->serial), d);
+}
+
 static void plan_inner(const view *v, int d)
 {
   pp_planner *p = v->p;
@@ -254,8 +281,10 @@ static void plan_inner(const view *v, int d)
   int widest = p->options->variants[p->options->n_variants - 1].vector_bytes;
   bool is_costly = cost >= 2 * COSTLY_STATEMENT, gathers = count_gathers(v, d) > 0;
   bool is_tight = v->hot->extents[d] <= ROW_BLOCK;
-  if (!gathers && walks_columns(v, d) && (n_sweeps == 1 || !bytes) &&
-      !(v->task->is_blocked && bytes))
+  bool reuses_strip = n_sweeps > 1 || v->hot->extents[d] <= NARROW_STRIP || rereads(v, d);
+  if (!gathers && has_short_borders(v, d))
+    plan_outer(v, d);
+  else if (!gathers && walks_columns(v, d) && !(reuses_strip && bytes))
     plan_rows(v, d);
   else if (!gathers && bytes && widest)
     plan_grouped(v, d, PP_RUN_LANES, is_costly ? widest / bytes : 0);

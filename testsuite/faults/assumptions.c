@@ -61,8 +61,28 @@ KERNEL void shared_rows(int n, double **rows)
       rows[i][j] = rows[i][j] * 0.5 + i;
 }
 
+/* On entry the divisor is 0, and the bound promises an iteration that the nest then cancels.  */
+KERNEL void own_divisor(int n, int *set, const int *divisor, int *a)
+{
+  POLY(tile(4))
+  for (int i = 0; i < n; i++) {
+    *set = 5;
+    for (int j = 0; j < 20 / *divisor; j++)
+      a[i] += j;
+  }
+}
+
+KERNEL void cancelled_read(const int *n, int *a, const int *rare)
+{
+  POLY(tile(4))
+  for (int i = 0; i < *n; i++)
+    a[i] = i == 5 ? *rare : 0;
+}
+
 int main(void)
 {
+  RUN((js[0] = 0, own_divisor(9, js, js, is)));
+  RUN((is[2] = 30, cancelled_read(&is[2], is, NULL)));
   for (int width = -12; width <= 12; width += 3)
     RUN(flat_rows(9, 9, width, xs + 999));
   RUN(flat_rows(9, 9, 8, xs));
