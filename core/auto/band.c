@@ -9,12 +9,13 @@ typedef struct {
 } band;
 
 /* Adds the coordinate D, skewed by those before it.  */
-static bool extend(pp_planner *p, pp_task *task, const pp_shape *hot, band *b, int d)
+static bool extend(pp_planner *p, pp_task *task, const pp_shape *hot, band *b, int d,
+                   pp_crossing crossing)
 {
   pp_coordinates earlier = b->n ? b->phases : 0;
   for (int i = 0; i < b->n; i++)
     earlier |= 1U << b->coordinates[i];
-  isl_aff **positions = pp_hyperplane(p, task, hot, d, earlier, b->n ? PP_NEAR : PP_FORWARD);
+  isl_aff **positions = pp_hyperplane(p, task, hot, d, crossing == PP_NEAR ? earlier : 0, crossing);
   if (!positions)
     return false;
   b->coordinates[b->n] = d;
@@ -68,9 +69,14 @@ static long slope_of(pp_planner *p, const pp_shape *hot, const band *b, int at)
 static void choose_sizes(pp_planner *p, const pp_task *task, const pp_shape *hot, const band *b,
                          int n_space, long *sizes)
 {
-  enum { LONG_ROW = 1024, TYPICAL_ROW = 160 };
+  enum { LONG_ROW = 1024, TYPICAL_ROW = 160, STRIP = 32 };
   long bytes = point_bytes(p, task), slope = slope_of(p, hot, b, 1);
   slope = slope > 1 ? slope : 1;
+  if (b->n <= n_space) { /* the loops that are not tiled fill the cache */
+    for (int i = 0; i < b->n; i++)
+      sizes[i] = STRIP;
+    return;
+  }
   for (int i = 1; i < b->n; i++)
     sizes[i] = LONG_ROW;
   if (n_space == 1) {
@@ -90,21 +96,29 @@ static void choose_sizes(pp_planner *p, const pp_task *task, const pp_shape *hot
     sizes[i] = power_of_two_below(rows / 16, 8);
 }
 
-/* A piece that writes the program's own cells in the loops of HOT.  */
+/* A piece as deep as HOT that writes a cell of the program's own in every iteration of a sweep.  */
 static pp_shape sweeper(pp_planner *p, const pp_task *task, const pp_shape *hot)
 {
-  PP_EACH (piece, task->pieces)
-    if (hot->statement->target->array->is_private && !piece.statement->target->array->is_private &&
-        piece.statement->depth == hot->statement->depth)
-      return pp_shape_of(p, task, piece_index);
-  return *hot;
+  const pp_access *best = hot->statement->target;
+  int index = hot->index;
+  PP_EACH (piece, task->pieces) {
+    const pp_access *target = piece.statement->target;
+    if (piece.statement->depth == hot->statement->depth && !target->array->is_private &&
+        (best->array->is_private || !pp_is_time(best, __builtin_ctz(hot->free)))) {
+      best = target;
+      index = piece_index;
+    }
+  }
+  return index == hot->index ? *hot : pp_shape_of(p, task, index);
 }
 
 bool pp_try_time_tiles(pp_planner *p, pp_task *task, const pp_shape *hottest)
 {
   enum { MOST_PHASES = 4 };
+  if (task->is_tiled || p->effort != PP_EFFORT_FULL)
+    return false;
   pp_shape hot = sweeper(p, task, hottest);
-  if (task->is_tiled || !hot.free || p->effort != PP_EFFORT_FULL)
+  if (!hot.free)
     return false;
   int time = __builtin_ctz(hot.free), order[PP_MAX_DEPTH];
   pp_coordinates written = pp_access_coordinates(hot.statement->target);
@@ -115,7 +129,7 @@ bool pp_try_time_tiles(pp_planner *p, pp_task *task, const pp_shape *hottest)
   pp_shape space = hot;
   space.free &= ~(1U << time | b.phases);
   int n_space = pp_stride_order(p, &space, order);
-  if (n_space == 0 || !pp_is_time(&hot, time) || (space.free & ~written))
+  if (n_space == 0 || !pp_is_time(hot.statement->target, time) || (space.free & ~written))
     return false;
   /* A sum along the loop is not a sweep: nothing is read again.  */
   PP_EACH (access, hot.statement->accesses) {
@@ -123,10 +137,13 @@ bool pp_try_time_tiles(pp_planner *p, pp_task *task, const pp_shape *hottest)
     if (!access->array->is_written && pp_has_coordinate(used, time) && used & space.free)
       return false;
   }
-  if (!extend(p, task, &hot, &b, time))
+  if (!extend(p, task, &hot, &b, time, PP_FORWARD))
     return false;
-  while (b.n <= n_space && extend(p, task, &hot, &b, order[b.n - 1]))
-    continue;
+  for (int i = 0; i < n_space; i++)
+    extend(p, task, &hot, &b, order[i], PP_NEAR);
+  /* A strip of columns can take many steps even if it needs a distant pivot.  */
+  if (b.n == 1 && n_space == 2)
+    extend(p, task, &hot, &b, order[1], PP_FORWARD);
   if (b.n < 2)
     return false;
   long sizes[PP_MAX_DEPTH];
@@ -148,7 +165,8 @@ bool pp_try_wavefront(pp_planner *p, pp_task *task, const pp_shape *hot)
   if (n < 2 || (n > 2 && task->is_threaded) || p->effort == PP_EFFORT_SOURCE_LOOPS)
     return false;
   band b = {0};
-  if (!extend(p, task, hot, &b, order[0]) || !extend(p, task, hot, &b, order[1]))
+  if (!extend(p, task, hot, &b, order[0], PP_FORWARD) ||
+      !extend(p, task, hot, &b, order[1], PP_NEAR))
     return false;
   pp_task tile = *task;
   if (!task->is_threaded && p->options->threads)

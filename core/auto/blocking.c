@@ -10,6 +10,7 @@ enum {
   MOST_ROWS = 576,
   MOST_COLUMNS = 512,
   TRIANGLE_SIDE = 64, /* for a loop whose tiles leave sums outside the contraction */
+  FACTOR_SIDE = 96,   /* where each tile waits for those above it and to its left */
   LEAST_SUMS = 4
 };
 
@@ -70,42 +71,6 @@ bool pp_fits_contraction(pp_planner *p, const pp_shape *shape)
   return column >= 0 && find_roles(p, shape, shape->free & ~batch_of(shape, column), &roles);
 }
 
-/* The constraints of PIECE's statement.  */
-static isl_constraint_list *constraints_of(const pp_piece *piece)
-{
-  isl_basic_set *hull =
-      isl_set_simple_hull(isl_set_remove_divs(isl_set_copy(piece->statement->domain)));
-  isl_constraint_list *constraints = isl_basic_set_get_constraint_list(hull);
-  isl_basic_set_free(hull);
-  return constraints;
-}
-
-static pp_coordinates coordinates_in(isl_aff *value)
-{
-  pp_coordinates used = 0;
-  for (int d = 0; d < isl_aff_dim(value, isl_dim_in); d++)
-    if (isl_aff_involves_dims(value, isl_dim_in, d, 1) == isl_bool_true)
-      used |= 1U << d;
-  return used;
-}
-
-/* The coordinates that share a bound with one of SOME.  */
-static pp_coordinates tied_to(const pp_piece *piece, pp_coordinates some)
-{
-  pp_coordinates tied = 0;
-  isl_constraint_list *constraints = constraints_of(piece);
-  for (int i = 0; i < isl_constraint_list_size(constraints); i++) {
-    isl_constraint *constraint = isl_constraint_list_get_at(constraints, i);
-    isl_aff *slack = isl_constraint_get_aff(constraint);
-    if (coordinates_in(slack) & some)
-      tied |= coordinates_in(slack) & ~some;
-    isl_aff_free(slack);
-    isl_constraint_free(constraint);
-  }
-  isl_constraint_list_free(constraints);
-  return tied;
-}
-
 /* The least value of SLACK, which is taken, over the tile of each instance of PIECE.  */
 static isl_aff *least_in_tile(pp_context *ctx, const pp_piece *piece, int depth, isl_aff *slack)
 {
@@ -116,9 +81,9 @@ static isl_aff *least_in_tile(pp_context *ctx, const pp_piece *piece, int depth,
     isl_aff *position = isl_aff_get_div(tile, 0);
     isl_val *size = PP_OWN(ctx, isl_aff_get_denominator_val(position));
     position = PP_OWN(ctx, isl_aff_scale_val(position, isl_val_copy(size)));
-    if (__builtin_popcount(coordinates_in(position)) != 1)
+    if (__builtin_popcount(pp_coordinates_in(position)) != 1)
       continue;
-    int d = __builtin_ctz(coordinates_in(position));
+    int d = __builtin_ctz(pp_coordinates_in(position));
     isl_val *factor = isl_val_div(isl_aff_get_coefficient_val(slack, isl_dim_in, d),
                                   isl_aff_get_coefficient_val(position, isl_dim_in, d));
     isl_aff *corner =
@@ -134,32 +99,31 @@ static isl_aff *least_in_tile(pp_context *ctx, const pp_piece *piece, int depth,
 
 static void push_part(pp_planner *p, pp_piece_list *pieces, pp_piece piece, isl_set *instances)
 {
-  piece.instances = PP_OWN(p->ctx, isl_set_coalesce(instances));
+  piece.instances = PP_OWN(p->ctx, pp_coalesce(instances));
   if (isl_set_is_empty(piece.instances) == isl_bool_false)
     PP_PUSH(p->ctx, *pieces, piece);
 }
 
 /* Appends the parts of SHAPE that come before and after the sums that its whole tile has, and last
-   that common part.  */
-static void cut_common_sums(pp_planner *p, pp_piece_list *pieces, const pp_shape *shape, int depth,
+   that common part.  False if it is empty.  */
+static bool cut_common_sums(pp_planner *p, pp_piece_list *pieces, const pp_shape *shape, int depth,
                             pp_roles roles)
 {
   isl_set *common = isl_set_copy(shape->piece->instances);
-  isl_constraint_list *constraints = constraints_of(shape->piece);
-  for (int i = 0; i < isl_constraint_list_size(constraints); i++) {
-    isl_constraint *constraint = isl_constraint_list_get_at(constraints, i);
-    isl_aff *slack = PP_OWN(p->ctx, isl_constraint_get_aff(constraint));
-    isl_constraint_free(constraint);
-    if (!(coordinates_in(slack) & roles.sums) ||
-        !(coordinates_in(slack) & (roles.rows | roles.columns)))
+  pp_aff_list bounds = pp_bounds_of(p->ctx, shape->statement);
+  PP_EACH (slack, bounds) {
+    if (!(pp_coordinates_in(slack) & roles.sums) ||
+        !(pp_coordinates_in(slack) & (roles.rows | roles.columns)))
       continue;
     slack = least_in_tile(p->ctx, shape->piece, depth, isl_aff_copy(slack));
     push_part(p, pieces, *shape->piece,
               pp_pairs_at_least(isl_set_copy(common), isl_aff_neg(isl_aff_copy(slack)), 1));
     common = pp_pairs_at_least(common, slack, 0);
   }
-  isl_constraint_list_free(constraints);
+
+  int n_others = pieces->n;
   push_part(p, pieces, *shape->piece, common);
+  return pieces->n > n_others;
 }
 
 /* PIECE as one contraction.  */
@@ -195,60 +159,68 @@ static void cut_diagonal(pp_planner *p, pp_piece_list *pieces, pp_piece piece, i
   push_part(p, pieces, piece, pp_pairs_at_least(isl_set_copy(all), isl_aff_copy(above), 1));
 }
 
+/* Plans what a tile does besides its contractions.  */
+static void plan_remainder(pp_planner *p, pp_task rest, bool has_diagonal)
+{
+  int *component = PP_NEW_ARRAY(p->ctx, int, rest.pieces.n);
+  int n_components = has_diagonal ? pp_components(p, &rest, false, component) : 0;
+  for (int i = 0; i < n_components; i++) {
+    pp_task part = pp_components_task(p, &rest, component, i, i + 1);
+    pp_piece_list pieces = {0};
+    if (part.edges.n > 0) {
+      PP_EACH (piece, part.pieces)
+        cut_diagonal(p, &pieces, piece, part.depth);
+      part = pp_task_of(p, &part, pieces);
+    }
+    pp_plan(p, part);
+  }
+  if (!has_diagonal)
+    pp_plan(p, rest);
+}
+
 /* Plans one tile.  False if the common sums of no piece can run apart from the rest.  */
 static bool plan_tile(pp_planner *p, const pp_task *tile, bool has_diagonal)
 {
-  typedef struct {
-    pp_shape shape;
-    pp_roles roles;
-    int index;
-  } candidate;
-  PP_LIST(candidate) candidates = {0};
   pp_piece_list pieces = {0};
+  PP_LIST(struct candidate {
+    int index; /* of its common sums */
+    pp_piece contracted;
+  })
+  candidates = {0};
   for (int i = 0; i < tile->pieces.n; i++) {
-    candidate c = {pp_shape_of(p, tile, i), .index = -1};
-    pp_piece_list parts = {0};
-    if (find_roles(p, &c.shape, c.shape.free, &c.roles))
-      cut_common_sums(p, &parts, &c.shape, tile->depth, c.roles);
-    bool is_candidate = parts.n > 0;
-    if (!is_candidate)
-      PP_PUSH(p->ctx, parts, tile->pieces.at[i]);
-    PP_EACH (part, parts)
-      if (has_diagonal && !(is_candidate && part_index == parts.n - 1))
-        cut_diagonal(p, &pieces, part, tile->depth);
-      else
-        PP_PUSH(p->ctx, pieces, part);
-    c.index = pieces.n - 1;
-    if (is_candidate)
-      PP_PUSH(p->ctx, candidates, c);
+    pp_shape shape = pp_shape_of(p, tile, i);
+    pp_roles roles;
+    if (!find_roles(p, &shape, shape.free, &roles)) {
+      PP_PUSH(p->ctx, pieces, tile->pieces.at[i]);
+    } else if (cut_common_sums(p, &pieces, &shape, tile->depth, roles)) {
+      shape.piece = &pieces.at[pieces.n - 1];
+      PP_PUSH(p->ctx, candidates,
+              (struct candidate){pieces.n - 1, contracted(p, &shape, tile->depth, roles)});
+    }
   }
   pp_task cut = pp_task_of(p, tile, pieces);
   int *component = PP_NEW_ARRAY(p->ctx, int, pieces.n);
   int n_components = pp_components(p, &cut, false, component);
-  candidate **alone = PP_NEW_ARRAY(p->ctx, candidate *, n_components + 1);
+  const pp_piece **alone = PP_NEW_ARRAY(p->ctx, const pp_piece *, n_components + 1);
   bool found = false;
-  for (candidate *c = candidates.at; c < candidates.at + candidates.n; c++) {
-    pp_task own =
-        pp_components_task(p, &cut, component, component[c->index], component[c->index] + 1);
-    if (own.pieces.n > 1)
-      continue;
-    c->shape.piece = &pieces.at[c->index];
-    own.pieces.at[0] = contracted(p, &c->shape, tile->depth, c->roles);
-    if (pp_is_legal(p, &own)) {
-      alone[component[c->index]] = c;
+  PP_EACH (candidate, candidates) {
+    int number = component[candidate.index];
+    pp_task own = pp_components_task(p, &cut, component, number, number + 1);
+    own.pieces.at[0] = candidate.contracted;
+    if (own.pieces.n == 1 && pp_is_legal(p, &own)) {
+      alone[number] = own.pieces.at;
       found = true;
     }
   }
   for (int first = 0, end; first < n_components && found; first = end) {
     end = first + 1;
     if (alone[first]) {
-      PP_PUSH(p->ctx, p->result,
-              contracted(p, &alone[first]->shape, tile->depth, alone[first]->roles));
+      PP_PUSH(p->ctx, p->result, *alone[first]);
       continue;
     }
     while (end < n_components && !alone[end])
       end++;
-    pp_plan(p, pp_components_task(p, &cut, component, first, end));
+    plan_remainder(p, pp_components_task(p, &cut, component, first, end), has_diagonal);
   }
   return found;
 }
@@ -267,11 +239,14 @@ static void size_tiles(const pp_shape *hot, pp_coordinates side, bool is_column,
 {
   long unit = is_column ? COLUMN_BYTES / pp_lane_bytes(hot->statement) : ROW_UNIT;
   long most = (is_column ? MOST_COLUMNS : MOST_ROWS) / (is_triangle ? 2 : 1);
-  if (__builtin_popcount(side) > 1 && loop->d != inner) {
-    long covered = hot->extents[inner] < PP_UNBOUNDED ? hot->extents[inner] : most / 8;
+  long most_inner = is_column ? most / 2 : 2 * ROW_UNIT;
+  if (__builtin_popcount(side) > 1 && loop->d == inner) {
+    most = most_inner;
+  } else if (__builtin_popcount(side) > 1) {
+    long covered = hot->extents[inner] < most_inner ? hot->extents[inner] : most_inner;
     bool is_next = 31 - __builtin_clz(side & ~(1U << inner)) == loop->d;
     unit = 1;
-    most = is_next && covered < most ? most / covered : 1;
+    most = is_next ? (is_column && covered == most_inner ? 2 * most : most) / covered : 1;
   }
   loop->size = loop->is_parallel ? unit : most;
   loop->width = loop->is_parallel ? most / unit : 0;
@@ -285,8 +260,8 @@ bool pp_try_contraction(pp_planner *p, pp_task *task, const pp_shape *hot)
   int column = column_of(p, hot), n = 0, n_forward = 0;
   pp_coordinates batch = batch_of(hot, column);
   find_roles(p, hot, hot->free & ~batch, &roles);
-  pp_coordinates bounding = tied_to(hot->piece, roles.sums);
-  bool is_triangle = tied_to(hot->piece, roles.rows) & roles.columns;
+  pp_coordinates bounding = pp_tied_to(p->ctx, hot->statement, roles.sums);
+  bool is_triangle = pp_tied_to(p->ctx, hot->statement, roles.rows) & roles.columns;
   tiled_loop loops[PP_MAX_DEPTH], forward[PP_MAX_DEPTH];
   for (int d = 0; d < hot->statement->depth; d++) {
     if (!pp_has_coordinate(batch | roles.rows | roles.columns, d))
@@ -305,9 +280,14 @@ bool pp_try_contraction(pp_planner *p, pp_task *task, const pp_shape *hot)
     if (loop.positions)
       *(loop.is_parallel ? &loops[n++] : &forward[n_forward++]) = loop;
   }
-  bool is_pipeline = n == 0 && n_forward > 1 && !task->is_threaded;
-  for (int i = 0; i < n_forward; i++)
-    loops[n++] = forward[i];
+  bool is_factorisation = n == 0 && n_forward > 1;
+  for (int i = 0, n_parallel = n; i < n_forward; i++) {
+    if (is_factorisation && i >= n_forward - 2)
+      forward[i].size = FACTOR_SIDE;
+    if (n_parallel == 0 || pp_has_coordinate(bounding | batch, forward[i].d))
+      loops[n++] = forward[i];
+  }
+  bool is_pipeline = is_factorisation && !task->is_threaded;
 
   pp_planner before = *p;
   pp_task tile = *task;
@@ -319,7 +299,7 @@ bool pp_try_contraction(pp_planner *p, pp_task *task, const pp_shape *hot)
                          loops[i].positions, loops[i].size);
   }
   tile.is_blocked = true;
-  if (n > 0 && plan_tile(p, &tile, n_forward > 1))
+  if (n > 0 && plan_tile(p, &tile, is_factorisation))
     return p->gains[PP_GAIN_CONTRACTION] = true;
   *p = before;
   return false;

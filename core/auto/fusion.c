@@ -5,7 +5,7 @@
    memory once.  */
 #include "auto/planner.h"
 
-enum { BLOCK_ROWS = 8, MOST_STAGES = 12 };
+enum { BLOCK_ROWS = 24, MOST_STAGES = 12 };
 
 static int outermost(const pp_shape *shape)
 {
@@ -177,7 +177,8 @@ int pp_plan_fused(pp_planner *p, const pp_task *task, const int *component, int 
   stage current = stage_of(p, task, component, first, end);
   pp_shape anchor;
   isl_aff **positions = NULL;
-  bool may_fuse = p->effort == PP_EFFORT_FULL && !task->is_tiled && is_sweep(p, &current);
+  bool may_fuse =
+      p->effort == PP_EFFORT_FULL && !task->is_tiled && !task->n_splits && is_sweep(p, &current);
   for (int next = end, after; may_fuse && next < n_components && next < first + MOST_STAGES;
        next = after) {
     after = end_of_body(p, task, component, next, n_components);

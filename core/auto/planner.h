@@ -46,8 +46,6 @@ typedef struct {
   struct pp_cones *cones; /* by edge; NULL until a hyperplane is sought */
 } pp_task;
 
-typedef PP_LIST(pp_task) pp_task_list;
-
 enum { PP_UNBOUNDED = 1 << 20 };
 
 /* A piece, as its task's decided loops leave it.  */
@@ -124,7 +122,7 @@ int pp_stride_cost(pp_planner *p, const pp_shape *shape, int d);
 /* Fills ORDER with the free coordinates, those with the longest strides first; returns how many. */
 int pp_stride_order(pp_planner *p, const pp_shape *shape, int *order);
 /* Whether the coordinate D repeats a sweep over the same cells.  */
-bool pp_is_time(const pp_shape *shape, int d);
+bool pp_is_time(const pp_access *target, int d);
 
 /* ---- The strategies.  Each returns false, and does nothing, where it does not apply.  */
 

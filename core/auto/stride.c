@@ -62,15 +62,14 @@ int pp_stride_order(pp_planner *p, const pp_shape *shape, int *order)
   return n;
 }
 
-bool pp_is_time(const pp_shape *shape, int d)
+bool pp_is_time(const pp_access *target, int d)
 {
-  const pp_access *target = shape->statement->target;
-  if (!target->is_exact || !pp_has_coordinate(shape->free, d))
+  if (!target->is_exact)
     return false;
   /* Some later iteration writes the same cell.  */
   isl_map *again = isl_map_apply_range(isl_map_copy(target->cells),
                                        isl_map_reverse(isl_map_copy(target->cells)));
-  for (int k = 0; k < shape->statement->depth; k++)
+  for (int k = 0; k < target->statement->depth; k++)
     again = k == d ? isl_map_order_lt(again, isl_dim_in, k, isl_dim_out, k)
                    : isl_map_equate(again, isl_dim_in, k, isl_dim_out, k);
   return !pp_is_empty(isl_map_wrap(again));

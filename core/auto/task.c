@@ -93,23 +93,33 @@ pp_task pp_wrap_tiles(pp_planner *p, const pp_task *task, pp_axis *axis, isl_aff
   return pp_wrap(p, task, axis, tiles);
 }
 
-/* The pairs of an instance of A and one of B that agree in their first DEPTH loops.  */
+/* How many iterations of the loop may run as one.  */
+static int merged(const pp_axis *axis)
+{
+  return axis->run == PP_RUN_THREADS && axis->width > 1 ? axis->width : 1;
+}
+
+/* The pairs of an instance of A and one of B that run in one iteration of their first DEPTH loops.
+ */
 static isl_set *side_by_side(const pp_piece *a, const pp_piece *b, int depth)
 {
   isl_set *pairs = isl_map_wrap(
       isl_map_from_domain_and_range(isl_set_copy(a->instances), isl_set_copy(b->instances)));
-  for (int d = 0; d < depth; d++)
-    pairs = isl_set_intersect(pairs,
-                              isl_set_from_basic_set(isl_aff_zero_basic_set(pp_distance(a, b, d))));
+  for (int d = 0; d < depth; d++) {
+    long reach = merged(a->levels[d].axis) - 1;
+    pairs = pp_pairs_at_least(pairs, pp_distance(a, b, d), -reach);
+    pairs = pp_pairs_at_least(pairs, isl_aff_neg(pp_distance(a, b, d)), -reach);
+  }
   return pairs;
 }
 
-/* Whether POSITION is the same function as that of an outer loop, up to its sign.  */
+/* The outer loop in which PIECE has the same position as at DEPTH, or -1.  */
 static int repeated_level(const pp_piece *piece, int depth)
 {
   for (int d = 0; d < depth; d++)
-    if (isl_aff_plain_is_equal(piece->levels[d].position, piece->levels[depth].position) ==
-        isl_bool_true)
+    if (merged(piece->levels[d].axis) == 1 &&
+        isl_aff_plain_is_equal(piece->levels[d].position, piece->levels[depth].position) ==
+            isl_bool_true)
       return d;
   return -1;
 }

@@ -198,3 +198,36 @@ bool pp_is_contraction(const pp_statement *statement, pp_coordinates free, int c
   *roles = (pp_roles){outputs & ~columns, columns, free & ~outputs};
   return roles->rows && roles->sums;
 }
+
+pp_aff_list pp_bounds_of(pp_context *ctx, const pp_statement *statement)
+{
+  isl_basic_set *hull = isl_set_simple_hull(isl_set_remove_divs(isl_set_copy(statement->domain)));
+  isl_constraint_list *constraints = isl_basic_set_get_constraint_list(PP_OWN(ctx, hull));
+  pp_aff_list bounds = {0};
+  for (int i = 0; i < isl_constraint_list_size(constraints); i++) {
+    isl_constraint *constraint = isl_constraint_list_get_at(constraints, i);
+    PP_PUSH(ctx, bounds, PP_OWN(ctx, isl_constraint_get_aff(constraint)));
+    isl_constraint_free(constraint);
+  }
+  isl_constraint_list_free(constraints);
+  return bounds;
+}
+
+pp_coordinates pp_coordinates_in(isl_aff *value)
+{
+  pp_coordinates used = 0;
+  for (int d = 0; d < isl_aff_dim(value, isl_dim_in); d++)
+    if (isl_aff_involves_dims(value, isl_dim_in, d, 1) == isl_bool_true)
+      used |= 1U << d;
+  return used;
+}
+
+pp_coordinates pp_tied_to(pp_context *ctx, const pp_statement *statement, pp_coordinates some)
+{
+  pp_coordinates tied = 0;
+  pp_aff_list bounds = pp_bounds_of(ctx, statement);
+  PP_EACH (bound, bounds)
+    if (pp_coordinates_in(bound) & some)
+      tied |= pp_coordinates_in(bound) & ~some;
+  return tied;
+}

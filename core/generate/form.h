@@ -31,6 +31,14 @@ enum { PP_FAR = 1000 };
    no small constant.  A private array, whose layout is free, moves by 0 or 1.  */
 int pp_access_step(pp_context *ctx, const pp_access *access, int d);
 
+typedef PP_LIST(isl_aff *) pp_aff_list;
+
+/* The coordinates of STATEMENT that share a bound with one of SOME.  */
+pp_coordinates pp_tied_to(pp_context *ctx, const pp_statement *statement, pp_coordinates some);
+/* The bounds of STATEMENT, each as a function that is not negative.  */
+pp_aff_list pp_bounds_of(pp_context *ctx, const pp_statement *statement);
+pp_coordinates pp_coordinates_in(__isl_keep isl_aff *value);
+
 /* About how many simple instructions STATEMENT takes.  */
 int pp_statement_cost(const pp_statement *statement);
 /* The pp_errno_codes that STATEMENT may set.  */

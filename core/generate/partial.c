@@ -47,6 +47,8 @@ static pp_expr *identity(pp_context *ctx, const pp_statement *statement)
   pp_op op = statement->reduction;
   if (type.kind == PP_FLOAT) {
     double most = type.bits == 32 ? 0x1.fffffep127 : 0x1.fffffffffffffp1023;
+    if (statement->value->op == PP_SELECT) /* it does not assume that all values are finite */
+      most = INFINITY;
     return pp_real(ctx, type,
                    op == PP_MUL                     ? 1
                    : op == PP_MIN                   ? most

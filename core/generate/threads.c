@@ -39,6 +39,21 @@ static void move_into(pp_scope *scope, const pp_scope *task)
   scope->block = task->block;
 }
 
+/* Whether all iterations of the next loop of SCOPE take about as long.  With one chunk to a thread,
+   repeated sweeps then find their cells in the same cache.  */
+static bool is_uniform(pp_generator *g, const pp_scope *scope)
+{
+  for (int i = scope->span.first; i < scope->span.end; i++) {
+    const pp_piece *piece = pp_piece_at(g, i);
+    pp_coordinates own = pp_coordinates_in(piece->levels[scope->span.depth].position), inner = 0;
+    for (int d = scope->span.depth + 1; d < piece->depth; d++)
+      inner |= pp_coordinates_in(piece->levels[d].position);
+    if (piece->statement->condition || pp_tied_to(g->ctx, piece->statement, own) & inner)
+      return false;
+  }
+  return true;
+}
+
 static void emit_chunks(pp_generator *g, pp_scope scope)
 {
   pp_context *ctx = g->ctx;
@@ -53,9 +68,11 @@ static void emit_chunks(pp_generator *g, pp_scope scope)
   pp_range range = loop.range;
   pp_expr *count = fix_range(ctx, scope.block, &range, loop.step);
   pp_expr *threads = pp_emit_thread_count(g, &scope, count);
-  pp_expr *wanted = reduces ? pp_int(ctx, PARTIAL_CHUNKS)
-                            : pp_select(ctx, pp_with(ctx, PP_EQ, threads, 1), threads,
-                                        pp_with(ctx, PP_MUL, threads, CHUNKS_PER_THREAD));
+  pp_expr *wanted =
+      reduces
+          ? pp_int(ctx, PARTIAL_CHUNKS)
+          : pp_select(ctx, pp_with(ctx, PP_EQ, threads, 1), threads,
+                      pp_with(ctx, PP_MUL, threads, is_uniform(g, &scope) ? 1 : CHUNKS_PER_THREAD));
   pp_expr *n_chunks =
       pp_emit_let(ctx, scope.block, "chunks", pp_binary(ctx, PP_MIN, count, wanted));
   pp_scope shared = scope;
@@ -137,12 +154,15 @@ static void emit_blocks(pp_generator *g, pp_scope scope)
     pp_scope unfixed = scope;
     unfixed.span.depth = body.span.depth;
     unfixed.edges.n = 0;
-    loop->range = pp_enter_loop(g, &unfixed, 1).range;
+    pp_run_of tiles = pp_enter_loop(g, &unfixed, 1);
+    loop->range = tiles.range;
     scope.block = pp_when(ctx, scope.block, loop->range.condition);
     loop->count = fix_range(ctx, scope.block, &loop->range, 1);
     loop->n_blocks =
         pp_emit_let(ctx, scope.block, "blocks", ceiling(ctx, loop->count, pp_int(ctx, most)));
-    loop->first = pp_var_new(ctx, pp_index, axis->name);
+    loop->first = tiles.counter;
+    body.known =
+        PP_OWN(ctx, isl_set_intersect(isl_set_copy(body.known), isl_set_copy(tiles.range.inside)));
     loop->last = most > 1 ? pp_var_new(ctx, pp_index, axis->name) : loop->first;
     body = pp_enter_range(g, &body, loop->first, loop->last, most);
     n_tiles = pp_mul(ctx, n_tiles, loop->count);
