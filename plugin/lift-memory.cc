@@ -13,38 +13,6 @@
 namespace
 {
 
-/* The scalars of an aggregate, by offset.  */
-struct piece {
-  tree type;
-  HOST_WIDE_INT offset;
-};
-enum { piece_limit = 64 };
-
-/* False unless TYPE is small and consists of whole scalars without padding.  */
-bool split_type(tree type, HOST_WIDE_INT offset, std::vector<piece> &pieces)
-{
-  HOST_WIDE_INT size = int_size_in_bytes(type), covered = 0;
-  if (is_gimple_reg_type(type)) {
-    pieces.push_back({type, offset});
-    return pieces.size() <= piece_limit && !lift_type(type).host;
-  }
-  if (TREE_CODE(type) == ARRAY_TYPE)
-    for (HOST_WIDE_INT step = int_size_in_bytes(TREE_TYPE(type)); step > 0 && covered < size;
-         covered += step)
-      if (!split_type(TREE_TYPE(type), offset + covered, pieces))
-        return false;
-  if (TREE_CODE(type) == RECORD_TYPE && size > 0 && !TYPE_REVERSE_STORAGE_ORDER(type))
-    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
-      if (TREE_CODE(field) != FIELD_DECL || !DECL_SIZE(field) || integer_zerop(DECL_SIZE(field)))
-        continue;
-      if (DECL_BIT_FIELD(field) || int_byte_position(field) != covered ||
-          !split_type(TREE_TYPE(field), offset + covered, pieces))
-        return false;
-      covered += int_size_in_bytes(TREE_TYPE(field));
-    }
-  return covered == size;
-}
-
 /* A pointer type that stands for what REFERENCE may alias, and that any function may name.  */
 tree alias_type(tree reference)
 {
@@ -182,6 +150,8 @@ pp_expr *lifter::cell(tree reference, tree type, HOST_WIDE_INT offset)
   tree object = get_addr_base_and_unit_offset(reference, &position);
   memory->cannot_trap = object && (DECL_P(object) ? !tree_could_trap_p(reference)
                                                   : is_in_referent(object, position, type));
+  if (object && TREE_CODE(object) == MEM_REF && TREE_CODE(TREE_TYPE(object)) == RECORD_TYPE)
+    memory->structure = TYPE_MAIN_VARIANT(TREE_TYPE(object));
   note_rows(reference, memory);
   pp_expr *result =
       pp_load(ctx, stored_type(type), pp_with(ctx, PP_ADD, address(reference), offset), memory);
@@ -213,19 +183,6 @@ void lifter::store(tree reference, tree type, HOST_WIDE_INT offset, pp_expr *sto
 {
   pp_expr *place = cell(reference, type, offset);
   emit_store(place, conversion(place->type, stored));
-}
-
-void lifter::lift_aggregate_copy(tree target, tree copied)
-{
-  std::vector<piece> pieces;
-  if (!split_type(TREE_TYPE(target), 0, pieces)) {
-    refuse("a large or padded structure or array is copied here; assign its members one by one");
-    return;
-  }
-  for (auto [type, offset] : pieces)
-    store(target, type, offset,
-          TREE_CODE(copied) == CONSTRUCTOR ? value(build_zero_cst(type))
-                                           : load(copied, type, offset));
 }
 
 void lifter::mark_local_objects()

@@ -164,10 +164,7 @@ pp_expr *lifter::emit(pp_op op, pp_type type, std::vector<pp_expr *> args)
 pp_expr *lifter::emit_choice(pp_op op, pp_type type, const std::vector<pp_expr *> &args)
 {
   auto &[result, computed_under] = choices[{list, op, args}];
-  const pp_expr *weaker = predicate;
-  while (weaker && weaker != computed_under)
-    weaker = weaker->op == PP_AND_THEN ? weaker->args[0] : nullptr;
-  if (!result || weaker != computed_under) {
+  if (!result || !runs_only_if(computed_under)) {
     result = emit(op, type, args);
     computed_under = predicate;
   }
@@ -308,7 +305,7 @@ pp_expr *lifter::lift_call(gcall *call)
   if (kind == call_kind::other)
     return refuse(explain_call(ctx, call));
   if (kind == call_kind::block) {
-    lift_block_operation(call);
+    lift_block_call(call);
     return nullptr;
   }
   pp_expr *first = value(gimple_call_arg(call, 0));
@@ -360,14 +357,19 @@ void lifter::lift_statement(gimple *stmt)
     if (pp_expr *result = lift_call(call); target)
       define(target, result);
   } else if (auto *assign = dyn_cast<gassign *>(stmt)) {
-    if (TREE_CODE(target) == SSA_NAME)
+    resident_value *held = resident_in(stmt);
+    if (held && TREE_CODE(target) == SSA_NAME)
+      values[target] = read_resident(*held);
+    else if (held)
+      assign_resident(*held, value(gimple_assign_rhs1(assign)));
+    else if (TREE_CODE(target) == SSA_NAME)
       define(target, lift_operation(assign));
     else if (is_gimple_reg_type(TREE_TYPE(target)))
       store(target, TREE_TYPE(target), 0, value(gimple_assign_rhs1(assign)));
     else
       lift_aggregate_copy(target, gimple_assign_rhs1(assign));
-  } else if (is_a<gswitch *>(stmt)) {
-    refuse("a 'switch' cannot be modelled; write it with 'if'");
+  } else if (auto *choice = dyn_cast<gswitch *>(stmt)) {
+    lift_switch(choice);
   } else if (!is_a<glabel *>(stmt) && !gimple_nop_p(stmt) && gimple_code(stmt) != GIMPLE_PREDICT) {
     refuse("exception handling or a computed jump cannot be modelled; move it out of the nest");
   }

@@ -81,30 +81,67 @@ static bool is_within_member(const pp_reference *reference)
   return strpbrk(memory->name, ".>") != NULL;
 }
 
-/* Makes an array of each member of a structure, since they need not have one shape.  */
-static void add_by_member(pp_context *ctx, pp_storage_list *list, pp_storage *whole)
+/* The name of the member that REFERENCE is in, if WHOLE is a structure with arrays in it.  */
+static const char *member_of(const pp_storage *whole, const pp_reference *reference)
 {
-  bool is_structure = whole->roots.n == 1 && !whole->n_levels, has_rows = false;
-  PP_EACH (reference, whole->references) {
-    is_structure &= is_within_member(reference);
-    has_rows |= reference->access->memory->n_rows > 0;
+  bool has_rows = false;
+  PP_EACH (other, whole->references) {
+    if (!is_within_member(other))
+      return NULL;
+    has_rows |= other->access->memory->n_rows > 0;
   }
-  if (!is_structure || !has_rows) {
+  return has_rows ? reference->access->memory->name : NULL;
+}
+
+static bool is_in_bounds(pp_modeller *m, const pp_storage *whole, pp_var *parameter)
+{
+  PP_EACH (reference, whole->references) {
+    int at = isl_set_find_dim_by_id(reference->domain, isl_dim_param,
+                                    PP_OWN(m->ctx, pp_var_id(m->ctx, parameter)));
+    if (at >= 0 && isl_set_involves_dims(reference->domain, isl_dim_param, (unsigned)at, 1))
+      return true;
+  }
+  return false;
+}
+
+/* The compiler turns `second = work + size; ... second[i]` into `work[t + i]`.  Returns a name for
+   such displacements in REFERENCE: parameters that the user has not named and that bound no loop.
+ */
+static const char *displacement_of(pp_modeller *m, const pp_storage *whole,
+                                   const pp_reference *reference)
+{
+  const pp_polynomial *offset = reference->address.offset;
+  const char *name = "";
+  for (const pp_term *term = offset->at; term < offset->at + offset->n; term++) {
+    pp_var *var = term->monomial.degree == 1 ? term->monomial.atoms[0] : NULL;
+    if (var && !var->name && pp_atom_of(var)->kind == PP_ATOM_PARAMETER &&
+        !is_in_bounds(m, whole, var))
+      name = pp_format(m->ctx, "%s+%lld*%d", name, (long long)term->coefficient, var->id);
+  }
+  return name;
+}
+
+/* Parts of the memory behind one pointer are arrays of their own, under the usual overlap guards.
+ */
+static void add_parts(pp_modeller *m, pp_storage_list *list, pp_storage *whole)
+{
+  pp_context *ctx = m->ctx;
+  if (whole->roots.n > 1 || whole->n_levels) {
     PP_PUSH(ctx, *list, whole);
     return;
   }
-  pp_table members = {.keys_are_text = true};
+  pp_table parts = {.keys_are_text = true};
   PP_EACH (reference, whole->references) {
-    const char *name = reference->access->memory->name;
-    pp_storage *member = pp_table_get(&members, name);
-    if (!member) {
-      member = PP_NEW(ctx, pp_storage);
-      member->roots = whole->roots;
-      member->is_member = true;
-      pp_table_set(ctx, &members, name, member);
-      PP_PUSH(ctx, *list, member);
+    const char *member = member_of(whole, reference),
+               *key = member ? member : displacement_of(m, whole, reference);
+    pp_storage *part = pp_table_get(&parts, key);
+    if (!part) {
+      part = PP_NEW(ctx, pp_storage);
+      *part = (pp_storage){.roots = whole->roots, .is_part = *key != '\0'};
+      pp_table_set(ctx, &parts, key, part);
+      PP_PUSH(ctx, *list, part);
     }
-    PP_PUSH(ctx, member->references, reference);
+    PP_PUSH(ctx, part->references, reference);
   }
 }
 
@@ -124,7 +161,7 @@ static pp_storage_list gather(pp_modeller *m)
   }
   PP_EACH (storage, all)
     if (storage->references.n)
-      add_by_member(m->ctx, &used, storage);
+      add_parts(m, &used, storage);
   return used;
 }
 
@@ -211,7 +248,7 @@ static isl_map *plane_map(pp_modeller *m, const pp_storage *storage, const pp_re
   }
   isl_map_free(planes);
   return isl_map_apply_range(isl_map_from_pw_aff(pp_atom_function(m, base, depth)),
-                             isl_map_coalesce(numbers));
+                             pp_coalesce_map(numbers));
 }
 
 /* To the plane or row of USE.  */

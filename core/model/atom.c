@@ -97,6 +97,25 @@ static pp_atom *new_function(pp_modeller *m, pp_atom_kind kind, isl_pw_aff *func
   return atom;
 }
 
+static isl_stat gather_content(isl_set *domain, isl_aff *aff, void *user)
+{
+  static const enum isl_dim_type types[] = {isl_dim_param, isl_dim_in, isl_dim_div};
+  isl_val **content = user, *denominator = isl_aff_get_denominator_val(aff);
+  if (isl_val_is_one(denominator) == isl_bool_true) {
+    *content = isl_val_gcd(*content, isl_aff_get_constant_val(aff));
+    for (int t = 0; t < 3; t++)
+      for (int i = 0; i < isl_aff_dim(aff, types[t]); i++)
+        *content = isl_val_gcd(*content, isl_aff_get_coefficient_val(aff, types[t], i));
+  } else {
+    *content = isl_val_set_si(*content, 1);
+  }
+  isl_val_free(denominator);
+  isl_set_free(domain);
+  isl_aff_free(aff);
+  return isl_stat_ok;
+}
+
+/* A factor that all values share stays outside the atom, where it can be seen to be a stride.  */
 const pp_polynomial *pp_piece(pp_modeller *m, isl_pw_aff *function)
 {
   function = isl_pw_aff_coalesce(isl_pw_aff_gist_params(function, isl_set_copy(m->context)));
@@ -106,6 +125,14 @@ const pp_polynomial *pp_piece(pp_modeller *m, isl_pw_aff *function)
     const pp_polynomial *poly = aff_as_poly(m, aff);
     if (poly)
       return poly;
+  }
+  isl_val *content = isl_val_zero(m->ctx->isl);
+  isl_pw_aff_foreach_piece(function, gather_content, &content);
+  long factor = pp_val_to_long(m->ctx, content);
+  if (factor > 1) {
+    function = isl_pw_aff_scale_down_val(isl_pw_aff_copy(function),
+                                         isl_val_int_from_si(m->ctx->isl, factor));
+    return pp_poly_scale(m->ctx, pp_piece(m, function), factor, 1);
   }
   PP_EACH (atom, m->atoms)
     if (atom->kind == PP_ATOM_PIECE && atom->depth == isl_pw_aff_dim(function, isl_dim_in) &&

@@ -124,7 +124,7 @@ pp_interval pp_extent(pp_modeller *m, pp_storage *storage)
   const pp_shape *shape = &storage->shape;
   const pp_object *object = pp_object_at(m, storage->roots.at[0]);
   if (pp_needs_inspection(storage) && object && object->bytes && storage->roots.n == 1 &&
-      !storage->n_levels && !storage->is_member)
+      !storage->n_levels && !storage->is_part)
     return (pp_interval){pp_int(ctx, 0), pp_int(ctx, object->bytes), true};
   if (!check_inspectable(m, storage))
     return (pp_interval){0};

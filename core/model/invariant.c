@@ -120,17 +120,66 @@ static pp_expr *definition_of(pp_modeller *m, pp_expr *expr, pp_need_list *needs
   return definition;
 }
 
+static bool may_be_stale(const pp_modeller *m)
+{
+  PP_EACH (staged, m->staged)
+    PP_EACH (store, m->stores)
+      if (staged.definition->op == PP_LOAD &&
+          (!m->options->may_alias ||
+           m->options->may_alias(store->instruction->target->memory, staged.definition->memory)))
+        return true;
+  return false;
+}
+
+/* Only a late guard tells that the nest leaves earlier staged loads alone.  If it does not, the
+   original may never get to DEFINITION with these operands, so null and zero are ruled out now.  */
+static void guard_operands(pp_modeller *m, const pp_expr *definition, pp_expr *runs)
+{
+  pp_context *ctx = m->ctx;
+  pp_expr *is_sound = NULL;
+  if (definition->op == PP_LOAD && !definition->memory->cannot_trap)
+    is_sound = pp_with(ctx, PP_NE, origin(m, definition->args[0]), 0);
+  else if ((definition->op == PP_DIV || definition->op == PP_REM) &&
+           definition->type.kind == PP_INT)
+    is_sound = pp_binary(ctx, PP_AND, pp_with(ctx, PP_NE, definition->args[1], 0),
+                         pp_with(ctx, PP_NE, definition->args[1], -1));
+
+  if (is_sound && may_be_stale(m))
+    pp_guard_test(m, &m->early, pp_binary(ctx, PP_OR_ELSE, pp_unary(ctx, PP_NOT, runs), is_sound),
+                  "a pointer is null, or a divisor is 0 or -1");
+}
+
 /* WHEN is NULL if DEFINITION may always be computed.  */
 static pp_expr *emit_staged(pp_modeller *m, pp_expr *definition, isl_set *when, const char *name)
 {
   pp_context *ctx = m->ctx;
   pp_expr *value = definition;
-  if (when)
-    value = pp_select(ctx, pp_expr_from_set(ctx, isl_set_copy(when), m->context), definition,
-                      pp_const(ctx, definition->type, 0));
+  if (when) {
+    pp_expr *runs = pp_expr_from_set(ctx, isl_set_copy(when), m->context);
+    guard_operands(m, definition, runs);
+    value = pp_select(ctx, runs, definition, pp_const(ctx, definition->type, 0));
+  }
   pp_expr *var = pp_emit_let(ctx, m->early.prelude, name, value);
   PP_PUSH(ctx, m->staged, (pp_staged){definition, var, when});
   return var;
+}
+
+/* Whether A and B are loads of members, `p->x` and `p->y`, through one pointer.  */
+static bool are_siblings(pp_modeller *m, const pp_expr *a, const pp_expr *b)
+{
+  return a->op == PP_LOAD && b->op == PP_LOAD && is_member(a) && is_member(b) &&
+         a->memory->structure && a->memory->structure == b->memory->structure &&
+         pp_expr_equal(origin(m, a->args[0]), origin(m, b->args[0]));
+}
+
+/* Whether STAGED is computed wherever it is NEEDED, if need be thanks to a guard.  */
+static bool covers(pp_modeller *m, pp_staged staged, isl_set *needed)
+{
+  return !staged.when ||
+         (isl_set_is_disjoint(needed, staged.when) == isl_bool_false &&
+          pp_guard_against(m, &m->early,
+                           isl_set_subtract(isl_set_copy(needed), isl_set_copy(staged.when)),
+                           "a loop is empty"));
 }
 
 static pp_expr *stage_operation(pp_modeller *m, const pp_value *value)
@@ -140,24 +189,22 @@ static pp_expr *stage_operation(pp_modeller *m, const pp_value *value)
   pp_where where = m->root->where;
   pp_expr *definition = definition_of(m, expr, &needs);
   bool is_delicate = value->place.scope && (may_trap(expr) || needs.n);
-  if (!definition || (is_delicate && !where_computed(m, &value->place, &where)) ||
-      (is_delicate && (expr->type.host || expr->type.kind == PP_OPAQUE)))
+  if (!definition ||
+      (is_delicate && (expr->type.host || !where_computed(m, &value->place, &where))))
     return NULL;
   pp_require(m, &m->early, needs, where.domain);
   isl_set *when = is_delicate ? PP_OWN(m->ctx, isl_set_params(isl_set_copy(where.domain))) : NULL;
-  const char *name = expr->op == PP_LOAD ? expr->memory->name : value->name;
-  PP_EACH (staged, m->staged) {
-    if (!pp_expr_equal(staged.definition, definition))
-      continue;
-    isl_set *needed = when ? when : m->context;
-    if (!staged.when ||
-        (isl_set_is_disjoint(needed, staged.when) == isl_bool_false &&
-         pp_guard_against(m, &m->early,
-                          isl_set_subtract(isl_set_copy(needed), isl_set_copy(staged.when)),
-                          "a loop is empty")))
+  PP_EACH (staged, m->staged)
+    if (pp_expr_equal(staged.definition, definition) && covers(m, staged, when ? when : m->context))
       return staged.var;
-  }
-  return where.conditions.n ? NULL : emit_staged(m, definition, when, name);
+  /* Data decides whether the original gets here, but a structure is there as a whole.  */
+  bool is_safe = where.conditions.n == 0;
+  PP_EACH (staged, m->staged)
+    is_safe =
+        is_safe || (are_siblings(m, staged.definition, definition) && covers(m, staged, when));
+  return is_safe ? emit_staged(m, definition, when,
+                               expr->op == PP_LOAD ? expr->memory->name : value->name)
+                 : NULL;
 }
 
 pp_expr *pp_stage(pp_modeller *m, pp_expr *expr)

@@ -87,7 +87,8 @@ typedef struct {
 /* A private array that holds a value, or the successive values of carried variables.  */
 typedef struct {
   pp_array *array;
-  PP_LIST(int) writes; /* the positions at which it is overwritten */
+  const pp_value *latest; /* what it holds, as far as scalar.c has got */
+  PP_LIST(int) writes;    /* the positions at which it is overwritten */
 } pp_scalar;
 
 typedef struct {
@@ -99,7 +100,8 @@ typedef struct {
   pp_atom *token;    /* stands for the variable while it is being solved */
   pp_scalar *scalar; /* NULL if it has a closed form */
   bool is_started;   /* SCALAR already holds the initial value, or nothing reads that */
-  pp_place update;   /* where SCALAR gets the next value; without a scope if it has it already */
+  pp_place
+      update; /* at the end of the body; without a scope if SCALAR has the next value by then */
 } pp_variable;
 
 /* The body of a loop, or the nest as a whole.  */
@@ -135,10 +137,11 @@ struct pp_value {
   enum { PP_UNDECIDED, PP_VARIES, PP_INVARIANT } variation;
   pp_expr *staged;
   pp_atom *atom;
-  pp_scalar *updated; /* the scalar that it is computed into, as a next value */
-  pp_scalar *held;    /* a carried variable's scalar, which holds it until that is overwritten */
-  pp_scalar *kept;    /* a scalar of its own */
-  bool is_evaluated;  /* a statement computes it whenever the original does */
+  const pp_variable *step_of, *searched_for; /* the reduction that it is a step of, or is not */
+  pp_scalar *updated;                        /* the carried scalar that it is computed into */
+  pp_scalar *held;   /* a carried variable's scalar, which holds it until that is overwritten */
+  pp_scalar *kept;   /* a scalar of its own */
+  bool is_evaluated; /* a statement computes it whenever the original does */
 };
 
 typedef struct pp_item {
@@ -399,6 +402,7 @@ void pp_plan_actions(pp_modeller *m);
 void pp_make_statements(pp_modeller *m);
 /* EXPR, which is no load, on operands that FRAME translates.  */
 pp_expr *pp_translate_operation(pp_frame *frame, pp_expr *expr);
+bool pp_is_associative(pp_op op);
 /* A selection that is a minimum or a maximum, as that; otherwise EXPR.  */
 pp_expr *pp_as_extremum(pp_context *ctx, pp_expr *expr);
 /* READ is the statement's read of its target's cell.  */

@@ -225,7 +225,7 @@ static void plan_loop(const planner *p, const pp_scope *scope)
     define_value(p, variable->after);
   for (int i = scope->variables.n - 1; i >= 0; i--) {
     const pp_variable *variable = scope->variables.at[i];
-    if (variable->update.scope && variable->update.position >= scope->bottom)
+    if (variable->update.scope)
       add_action(p, (pp_action){&variable->update, .value = variable->source->next,
                                 .scalar = variable->scalar});
   }

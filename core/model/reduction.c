@@ -40,7 +40,7 @@ static pp_expr *find_use(pp_expr *expr, const pp_access *access)
   return found;
 }
 
-static bool is_associative(pp_op op)
+bool pp_is_associative(pp_op op)
 {
   return op == PP_ADD || op == PP_MUL || (op >= PP_MIN && op <= PP_XOR);
 }
@@ -97,6 +97,22 @@ static void absorb_condition(pp_context *ctx, pp_statement *statement, const pp_
   statement->condition = NULL;
 }
 
+/* `m = x > m ? x : m` on floats is a maximum to `reduction`, but keeps its form for NaN's sake.  */
+static bool find_float_extremum(pp_statement *statement, const pp_access *read)
+{
+  const pp_expr *value = statement->value;
+  if (value->op != PP_SELECT || value->type.kind != PP_FLOAT || statement->condition)
+    return false;
+  int side = is_read(value->args[1], read) ? 1 : 2;
+  pp_op op = extremum_op(value->args[0], value->args[1], value->args[2]);
+  if (op == PP_SELECT || !is_read(value->args[side], read) ||
+      find_use(value->args[3 - side], read) || find_use(statement->target->address, read))
+    return false;
+  statement->accumulator = read;
+  statement->reduction = op;
+  return true;
+}
+
 void pp_find_reduction(pp_context *ctx, pp_statement *statement, const pp_access *read,
                        bool is_reused)
 {
@@ -104,9 +120,11 @@ void pp_find_reduction(pp_context *ctx, pp_statement *statement, const pp_access
     absorb_condition(ctx, statement, read);
     regroup_sum(ctx, statement, read);
   }
+  if (find_float_extremum(statement, read))
+    return;
   const pp_expr *value = statement->value;
   pp_kind kind = value->type.kind;
-  if ((!is_associative(value->op) && value->op != PP_SUB) || kind == PP_POINTER)
+  if ((!pp_is_associative(value->op) && value->op != PP_SUB) || kind == PP_POINTER)
     return;
   int side = value->op != PP_SUB && !is_read(value->args[0], read);
   if (!is_read(value->args[side], read) || find_use(value->args[!side], read) ||

@@ -38,7 +38,7 @@ static void finish_set(aligner *a, isl_set **set, const char *name)
     own = isl_set_align_params(own, isl_space_copy(a->params));
     own = name ? isl_set_set_tuple_name(own, name) : own;
   } else {
-    own = isl_set_coalesce(isl_set_intersect_params(own, isl_set_copy(context)));
+    own = pp_coalesce(isl_set_intersect_params(own, isl_set_copy(context)));
     own = isl_set_gist_params(isl_set_detect_equalities(own), isl_set_copy(context));
     own = isl_set_drop_unused_params(own);
     note_params(a, isl_set_get_space(own));
@@ -52,7 +52,7 @@ static void finish_access(aligner *a, pp_access *access)
   isl_map *cells = isl_map_copy(access->cells);
   if (!a->is_complete) {
     if (isl_map_n_basic_map(cells) > 1)
-      cells = isl_map_coalesce(isl_map_intersect_params(cells, isl_set_copy(a->m->context)));
+      cells = pp_coalesce_map(isl_map_intersect_params(cells, isl_set_copy(a->m->context)));
     cells = isl_map_drop_unused_params(isl_map_gist_params(cells, isl_set_copy(a->m->context)));
     note_params(a, isl_map_get_space(cells));
     if (access->offset)
@@ -127,8 +127,13 @@ static void add_guards(pp_modeller *m, const pp_guard_queue *queue)
 static void bound_loops(pp_modeller *m)
 {
   name_values(m, m->nest->pragmas);
-  PP_EACH (scope, m->scopes)
+  PP_EACH (scope, m->scopes) {
     pp_scope_where(m, scope);
+    /* Now, and not on demand: a variable that is solved from within the test of an inner loop could
+       not be followed through that loop.  */
+    PP_EACH (variable, scope->variables)
+      pp_evaluate(m, variable->inside->expr);
+  }
   PP_EACH (scope, m->scopes)
     name_values(m, scope->loop->pragmas);
 }

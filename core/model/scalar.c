@@ -1,7 +1,8 @@
 /* Private arrays for the carried variables that have no closed form.
 
-   A variable whose initial value is another's, and has no other use, takes over that one's scalar.
-   So a sum over three loops is one statement, with one more that starts it.  */
+   A scalar is handed on from each value to the next, as long as the one before has no later use. So
+   a sum over three loops is one statement, with one more that starts it.  These choices only save
+   statements: plan.c copies any value that is still needed when its scalar is overwritten.  */
 #include "model/modeller.h"
 
 pp_array *pp_new_array(pp_modeller *m, const char *name)
@@ -68,49 +69,110 @@ static pp_value *find_join(pp_modeller *m, const pp_variable *variable, const pp
   return NULL;
 }
 
-static void find_scalar(pp_modeller *m, pp_variable *variable)
+/* Whether the loop of VARIABLE can go on in the scalar that holds its initial value.  */
+static bool take_over(pp_modeller *m, pp_variable *variable, pp_value **join)
 {
-  const pp_scope *around = variable->scope->parent;
-  const pp_var *var = variable->source->inside;
+  const pp_place *entry = &variable->scope->entry;
   const pp_value *initial = pp_value_of(m, variable->source->initial);
-  bool is_at_hand = !variable->is_started && initial->held && initial->place.scope == around;
-  pp_value *join = is_at_hand && initial->n_uses == 2 ? find_join(m, variable, initial) : NULL;
-  bool takes_over = is_at_hand && (initial->n_uses == 1 || join);
-  variable->is_started |= takes_over;
-  variable->scalar = takes_over ? initial->held : pp_new_scalar(m, var->name, var->type, around);
-  variable->inside->held = variable->after->held = variable->scalar;
-  if (join)
-    join->held = variable->scalar;
-}
-
-/* Whether the next value can replace the present one as soon as it is computed.  */
-static bool can_update_early(const pp_variable *variable, const pp_value *next)
-{
-  const pp_place *place = &next->place;
-  if (place->scope != variable->scope || place->predicate || place->in_test || next->variable ||
-      next->held || !variable->inside->n_uses || variable->inside->last_use > place->position)
+  if (variable->is_started || !initial->held || initial->held->latest != initial ||
+      initial->place.scope != entry->scope)
     return false;
-  PP_EACH (item, variable->scope->items)
-    for (int i = 0; item->inner && i < item->inner->variables.n; i++)
-      if (item->inner->variables.at[i]->scalar == variable->scalar &&
-          item->place.position > place->position)
-        return false;
+  *join = find_join(m, variable, initial);
+  if (initial->last_use > (*join ? (*join)->place.position : entry->position))
+    return false;
+  variable->scalar = initial->held;
+  variable->is_started = true;
   return true;
 }
 
-static void place_update(pp_modeller *m, pp_variable *variable, int index)
+static bool has_idle_arm(pp_modeller *m, const pp_expr *expr, const pp_value *old)
 {
-  pp_scope *scope = variable->scope;
-  pp_value *next = pp_value_of(m, variable->source->next);
-  if (next->held == variable->scalar && next->place.scope == scope)
+  return expr->op == PP_SELECT &&
+         (pp_value_of(m, expr->args[1]) == old || pp_value_of(m, expr->args[2]) == old);
+}
+
+/* Whether VALUE grows from VARIABLE by steps of one reduction, each of which is then marked: both
+   sums in `s += a; for (...) s += b; if (c) s += d;` and the selection.  *OP is that reduction.  */
+static bool mark_steps(pp_modeller *m, pp_value *value, const pp_variable *variable, pp_op *op)
+{
+  pp_expr *expr = value->expr;
+  if (value == variable->inside || value->place.scope != variable->scope || value->step_of ||
+      value->searched_for == variable)
+    return value == variable->inside || value->step_of == variable;
+  value->searched_for = variable;
+  if (value->variable)
+    return value == value->variable->after &&
+           mark_steps(m, pp_value_of(m, value->variable->source->initial), variable, op);
+  pp_op own = expr->op == PP_SUB ? PP_ADD : expr->op;
+  if (own != PP_SELECT && (!pp_is_associative(own) || (*op != PP_SELECT && *op != own)))
+    return false;
+  *op = own == PP_SELECT ? *op : own;
+  for (int i = own == PP_SELECT; i < (expr->op == PP_SUB ? 1 : expr->n_args); i++)
+    if (mark_steps(m, pp_value_of(m, expr->args[i]), variable, op))
+      value->step_of = variable;
+  return value->step_of == variable;
+}
+
+/* Computes VALUE straight into the scalar of VARIABLE, if nothing needs what that holds.  */
+static void try_in_place(pp_modeller *m, const pp_variable *variable, pp_value *value)
+{
+  pp_scalar *scalar = variable->scalar;
+  const pp_place *place = &value->place;
+  bool is_next = pp_value_of(m, variable->source->next) == value;
+  bool is_step = value->step_of == variable &&
+                 (value->expr->op != PP_SELECT || has_idle_arm(m, value->expr, scalar->latest));
+  if ((!is_next && !is_step) || place->predicate || place->in_test || value->held ||
+      !variable->inside->n_uses || scalar->latest->last_use > place->position)
     return;
-  pp_location location = next->place.scope ? next->place.location : scope->loop->location;
-  variable->update = (pp_place){scope, NULL, false, scope->bottom + index, location};
-  if (can_update_early(variable, next)) {
-    variable->update = next->place;
-    next->held = next->updated = variable->scalar;
+  value->held = value->updated = scalar;
+  scalar->latest = value;
+  PP_PUSH(m->ctx, scalar->writes, place->position);
+}
+
+static void place_in_body(pp_modeller *m, const pp_scope *scope);
+
+static void place_in_loop(pp_modeller *m, pp_scope *scope)
+{
+  pp_value **joins = PP_NEW_ARRAY(m->ctx, pp_value *, scope->variables.n);
+  PP_EACH (variable, scope->variables) {
+    const pp_var *var = variable->source->inside;
+    if (!(variable->inside->n_uses && is_opaque(m, variable->inside)) &&
+        !(variable->after->n_uses && is_opaque(m, variable->after)))
+      continue;
+    if (!take_over(m, variable, &joins[variable_index])) {
+      variable->scalar = pp_new_scalar(m, var->name, var->type, scope->parent);
+      joins[variable_index] = NULL;
+    }
+    variable->inside->held = variable->after->held = variable->scalar;
+    variable->scalar->latest = variable->inside;
+    mark_steps(m, pp_value_of(m, variable->source->next), variable, &(pp_op){PP_SELECT});
   }
-  PP_PUSH(m->ctx, variable->scalar->writes, variable->update.position);
+  place_in_body(m, scope);
+  PP_EACH (variable, scope->variables) {
+    pp_scalar *scalar = variable->scalar;
+    const pp_value *next = pp_value_of(m, variable->source->next);
+    if (scalar && scalar->latest != next) {
+      pp_location location = next->place.scope ? next->place.location : scope->loop->location;
+      variable->update = (pp_place){scope, NULL, false, scope->bottom + variable_index, location};
+      PP_PUSH(m->ctx, scalar->writes, variable->update.position);
+    }
+    if (scalar) {
+      pp_value *result = joins[variable_index] ? joins[variable_index] : variable->after;
+      result->held = scalar;
+      scalar->latest = result;
+    }
+  }
+}
+
+static void place_in_body(pp_modeller *m, const pp_scope *scope)
+{
+  PP_EACH (item, scope->items)
+    if (item->inner)
+      place_in_loop(m, item->inner);
+    else if (item->instruction->kind == PP_INSTRUCTION_VALUE)
+      PP_EACH (variable, scope->variables)
+        if (variable->scalar)
+          try_in_place(m, variable, pp_value_of(m, item->instruction->value));
 }
 
 static bool always_iterates(pp_modeller *m, const pp_scope *scope)
@@ -136,13 +198,5 @@ static void drop_unread_initials(pp_modeller *m)
 void pp_place_variables(pp_modeller *m)
 {
   drop_unread_initials(m);
-  PP_EACH (scope, m->scopes)
-    PP_EACH (variable, scope->variables)
-      if ((variable->inside->n_uses && is_opaque(m, variable->inside)) ||
-          (variable->after->n_uses && is_opaque(m, variable->after)))
-        find_scalar(m, variable);
-  PP_EACH (scope, m->scopes)
-    PP_EACH (variable, scope->variables)
-      if (variable->scalar)
-        place_update(m, variable, variable_index);
+  place_in_body(m, m->root);
 }

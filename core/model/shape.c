@@ -68,7 +68,7 @@ isl_set *pp_subscript_values(pp_modeller *m, const pp_shape *shape, int d)
     if (is_new)
       values = add_values(m, values, shape, use, d);
   }
-  return isl_set_coalesce(values);
+  return pp_coalesce(values);
 }
 
 /* Returns the quotient, and leaves the remainder in *POLY.  */
@@ -151,7 +151,7 @@ static isl_set *admit(pp_modeller *m, const pp_shape *shape, pp_use *use, int d,
   const pp_polynomial *length = pp_row_length(m->ctx, shape, d);
   for (int i = 0; i < 3; i++) {
     carry(m->ctx, use, d, length, moves[i]);
-    isl_set *more = isl_set_coalesce(add_values(m, isl_set_copy(values), shape, use, d));
+    isl_set *more = pp_coalesce(add_values(m, isl_set_copy(values), shape, use, d));
     if (can_fit(m, isl_set_copy(more), length, size)) {
       isl_set_free(values);
       return more;
@@ -218,14 +218,18 @@ static pp_var *varying_factor(const pp_term *term, pp_monomial *rest)
   return factor.atoms[0];
 }
 
+/* The most varying terms that subscript D has in any use.  */
 static int count_varying_terms(pp_shape shape, int d)
 {
-  int n = 0;
+  int most = 0;
   pp_monomial rest;
-  EACH_USE (use, shape)
+  EACH_USE (use, shape) {
+    int n = 0;
     for (int i = 0; i < use->subscripts[d]->n; i++)
       n += varying_factor(&use->subscripts[d]->at[i], &rest) != NULL;
-  return n;
+    most = n > most ? n : most;
+  }
+  return most;
 }
 
 /* Keeps first the shapes whose subscript D is simplest: rows of n before rows of n + 1, if a[i * n

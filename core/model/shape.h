@@ -42,8 +42,8 @@ typedef struct {
   int n_levels;       /* of pointers that are loaded on the way from the root to an element */
   int64_t slot_bytes[PP_MAX_LEVELS];
   pp_reference_list references;
-  bool is_member; /* of a structure whose other members are other arrays */
-  int64_t unit;   /* bytes */
+  bool is_part; /* of the memory at its root, whose other parts are other arrays */
+  int64_t unit; /* bytes */
   pp_shape shape;
   pp_interval sides[PP_MAX_RANK]; /* of the box around the subscripts, once they are computed */
 } pp_storage;

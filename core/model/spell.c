@@ -140,7 +140,8 @@ static bool cannot_overflow(const pp_polynomial *poly)
     const pp_atom *atom = term->monomial.degree ? pp_atom_of(term->monomial.atoms[0]) : NULL;
     int64_t limit = atom ? SMALL : INT64_C(1) << PP_COORDINATE_BITS;
     if (term->monomial.degree > 1 || term->coefficient > limit || term->coefficient < -limit ||
-        (atom && !atom->is_bounded && atom->kind != PP_ATOM_COORDINATE))
+        (atom && !atom->is_bounded && atom->kind != PP_ATOM_COORDINATE &&
+         atom->kind != PP_ATOM_PIECE))
       return false;
   }
   return true;
