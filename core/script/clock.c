@@ -3,7 +3,7 @@
 
 #include "polynomial/dates.h"
 
-enum { MAX_DEGREE = 6 };
+enum { MAX_DEGREE = 6, N_RANKS = 128 };
 
 struct pp_tasks {
   pp_piece_list pieces;
@@ -148,17 +148,35 @@ static isl_qpolynomial *polynomial_of(pp_scope *scope, const pp_expr *expr)
   return complain(scope, "divides by zero");
 }
 
+/* [date, rank] is one date on a finer clock.  Idle dates cost nothing.  */
+static isl_qpolynomial *with_rank(pp_scope *scope, const pp_clause *clause, isl_qpolynomial *date)
+{
+  pp_context *ctx = scope->editor->ctx;
+  bool is_ranked = false;
+  PP_EACH (other, scope->step->clauses)
+    is_ranked |= other.dates.n > 1;
+  if (!date || !is_ranked)
+    return date;
+  int64_t rank = clause->dates.n > 1 ? clause->dates.at[1].value->integer : 0;
+  date =
+      isl_qpolynomial_scale_val(isl_qpolynomial_copy(date), isl_val_int_from_si(ctx->isl, N_RANKS));
+  return PP_OWN(ctx, pp_plus_constant(date, rank));
+}
+
 static isl_qpolynomial *date_of(pp_scope *scope, const pp_clause *clause)
 {
   pp_context *ctx = scope->editor->ctx;
-  if (clause->dates.n != 1)
-    return complain(scope, "must be one expression");
+  const pp_expr *rank = clause->dates.n == 2 ? clause->dates.at[1].value : NULL;
+  if (clause->dates.n != 1 && !(rank && rank->op == PP_CONST && rank->integer < N_RANKS))
+    return complain(
+        scope,
+        pp_format(ctx, "must be one expression, which a number below %d may follow", N_RANKS));
   if (degree_of(scope->step->pragma, clause->dates.at[0].value) > MAX_DEGREE)
     return complain(scope, pp_format(ctx, "may have a degree of at most %d", MAX_DEGREE));
   isl_qpolynomial *date = PP_OWN(ctx, polynomial_of(scope, clause->dates.at[0].value));
   if (date && isl_val_is_one(PP_OWN(ctx, pp_integer_multiplier(ctx, date))) != isl_bool_true)
     return complain(scope, "must be a whole number for all counters and sizes");
-  return date;
+  return with_rank(scope, clause, date);
 }
 
 bool pp_add_dated(pp_tasks *tasks, pp_scope *scope, const pp_clause *clause, isl_set *instances)

@@ -59,7 +59,7 @@ KERNEL void by_columns(int n, double (*a)[50])
 KERNEL double sparse(int n, double *a, double *b)
 {
   double sum = 1;
-#pragma poly schedule("{ S0[i] -> [2 i^6]; S1[i] -> [2 i^6 + 1] }")
+#pragma poly schedule("{ S0[i] -> [i^6]; S1[i] -> [i^6, 1] }")
   for (int i = 0; i < n; i++) {
     sum = sum * 0.5 + a[i];
     b[i] = sqrt(sum) > 0.5;
