@@ -209,7 +209,7 @@ dist: ## pack the sources into BUILD
 
 deb: $(PLUGIN) ## make a Debian package for CC in BUILD
 	$(RM) -r $(BUILD)/deb
-	$(MAKE) install DESTDIR=$(abspath $(BUILD))/deb prefix=/usr
+	$(MAKE) -o $(PLUGIN) install DESTDIR=$(abspath $(BUILD))/deb prefix=/usr
 	strip --strip-unneeded $(BUILD)/deb$(plugindir)/polyplug.so
 	$(call configure,plugin/package/control.in,$(BUILD)/deb/DEBIAN/control)
 	dpkg-query -W -f 'Architecture: $${Architecture}\nDepends: $${Package} (= $${Version})\n' \
