@@ -114,7 +114,8 @@ static int find_axes(const planner *p, const placed *a, int depths[2])
       is_along |= p->sample->depths[i] < piece->statement->depth &&
                   isl_aff_involves_dims(piece->levels[d].position, isl_dim_in, p->sample->depths[i],
                                         1) == isl_bool_true;
-    if (is_along && !piece->levels[d].axis->is_tile)
+    bool has_floor = isl_aff_dim(piece->levels[d].position, isl_dim_div) > 0;
+    if (is_along && !(has_floor && piece->levels[d].axis->is_tile))
       depths[n++] = d;
   }
   return n;
@@ -208,7 +209,9 @@ pp_layout pp_lay_out(pp_context *ctx, const pp_sample *sample, const pp_schedule
                sample,
                &schedule->pieces,
                PP_NEW_ARRAY(ctx, placed, n),
-               {.spots = PP_NEW_ARRAY(ctx, pp_spot, n), .x_name = ""}};
+               {.spots = PP_NEW_ARRAY(ctx, pp_spot, n),
+                .x_name = "",
+                .y_name = sample->n_axes == 2 ? "" : NULL}};
   for (int i = 0; i < n; i++)
     place(&p, i, shrinks);
   if (pp_failed(ctx))

@@ -30,29 +30,41 @@ static bool is_axis(const pp_sample *sample, int depth)
   return depth == sample->depths[0] || depth == sample->depths[sample->n_axes - 1];
 }
 
-/* Takes the outermost two of DEPTH loops that are WANTED, or failing that others.  */
-static void choose_axes(pp_sample *sample, const bool *wanted, int depth)
+/* Takes the two of DEPTH loops that have the most MERIT; of equals, the outer ones.  */
+static void choose_axes(pp_sample *sample, const int *merit, int depth)
 {
-  int n_wanted = 0;
-  for (int d = 0; d < depth; d++)
-    n_wanted += wanted[d];
-  for (int d = 0, n_spare = 2 - n_wanted; d < depth && sample->n_axes < 2; d++)
-    if (wanted[d] || n_spare-- > 0)
+  for (int d = 0; d < depth; d++) {
+    int n_better = 0;
+    for (int other = 0; other < depth; other++)
+      n_better += merit[other] > merit[d] || (merit[other] == merit[d] && other < d);
+    if (n_better < 2)
       sample->depths[sample->n_axes++] = d;
+  }
 }
 
-/* Wants the loops that carry a dependence of FOCUS.  */
+/* Whether the loop at DEPTH around STATEMENT can have more than a few iterations.  */
+static bool is_long(const pp_statement *statement, int depth)
+{
+  enum { FEW = 4 };
+  isl_map *pairs = isl_map_from_domain_and_range(isl_set_copy(statement->domain),
+                                                 isl_set_copy(statement->domain));
+  return !pp_is_empty(isl_set_lower_bound_si(isl_map_deltas(pairs), isl_dim_set, depth, FEW));
+}
+
+/* Prefers long loops, and among them those that carry a dependence of FOCUS.  */
 static void choose_carrying_axes(sampler *s, const pp_statement *focus,
                                  const pp_dependence_list *direct)
 {
-  bool carries[PP_MAX_DEPTH] = {false};
-  PP_EACH (dependence, *direct)
-    for (int d = 0; dependence.source->statement == focus && d < focus->depth &&
-                    d < dependence.sink->statement->depth;
-         d++)
-      carries[d] |= !pp_is_empty(isl_map_wrap(
-          isl_map_order_lt(isl_map_copy(dependence.pairs), isl_dim_in, d, isl_dim_out, d)));
-  choose_axes(&s->sample, carries, focus->depth);
+  int merit[PP_MAX_DEPTH] = {0};
+  for (int d = 0; d < focus->depth; d++) {
+    bool carries = false;
+    PP_EACH (dependence, *direct)
+      if (dependence.source->statement == focus && d < dependence.sink->statement->depth)
+        carries = carries || !pp_is_empty(isl_map_wrap(isl_map_order_lt(
+                                 isl_map_copy(dependence.pairs), isl_dim_in, d, isl_dim_out, d)));
+    merit[d] = 2 * is_long(focus, d) + carries;
+  }
+  choose_axes(&s->sample, merit, focus->depth);
 }
 
 /* The pairs of FOCUS's instances in one plane that are SPREAD apart along each of its axes.  */
@@ -116,7 +128,7 @@ static void anchor_at_example(sampler *s, const pp_counterexample *example)
   const pp_statement *source = s->owners[0] = example->dependence.source->statement;
   const pp_statement *sink = s->owners[1] = example->dependence.sink->statement;
   anchor(s, isl_map_copy(example->dependence.pairs));
-  bool differs[PP_MAX_DEPTH] = {false};
+  int differs[PP_MAX_DEPTH] = {0};
   for (int d = 0; d < source->depth && d < sink->depth; d++)
     differs[d] = coordinate(s->ctx, s->anchors[0], d) != coordinate(s->ctx, s->anchors[1], d);
   const pp_statement *focus = source->depth > sink->depth ? source : sink;
