@@ -378,24 +378,37 @@ static const char *with_sizes_in_memory(const speller *s, const char *nest)
               s->size_type, nest);
 }
 
+static const char *some_target(void)
+{
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2"))
+    return WORD("", "", "-mavx2 -mfma", "-march=native -mprefer-vector-width=512");
+#endif
+  return "";
+}
+
+static const char *plugin_option(int percent, const char *option)
+{
+  return chance(percent) ? text(" -fplugin-arg-polyplug-%s", option) : "";
+}
+
 static const char *compiler_flags(bool is_valid_cxx, bool is_whole_file)
 {
-  const char *target = WORD("", "", "-mavx2 -mfma", "-march=native -mprefer-vector-width=512");
-#ifdef __x86_64__
-  if (!__builtin_cpu_supports("avx2"))
-    target = "";
-#else
-  target = "";
-#endif
-  const char *option = chance(4)    ? text("budget=%d", 100 << below(14))
-                       : chance(50) ? "dispatch=no"
-                                    : "dispatch=yes";
-  return text("%s %s -fplugin-arg-polyplug-%s%s%s%s%s%s",
-              WORD("-O0", "-O1", "-O2", "-O2", "-O3", "-O3"), target, option,
-              is_whole_file ? " -fplugin-arg-polyplug-auto" : "", chance(85) ? " -fopenmp" : "",
-              chance(70) ? " -fplugin-arg-polyplug-ignore-profit" : "",
-              WORD("", "", "", "", "", " -g", " -fwrapv", " -fno-strict-aliasing", " -fPIC"),
-              is_valid_cxx && chance(25) ? " -x c++" : "");
+  const char *level = WORD("-O0", "-O1", "-O2", "-O2", "-O3");
+  const char *flags = text("%s %s", level, some_target());
+  /* Dispatch triples the code, and the time to compile it.  */
+  flags = text("%s%s", flags, plugin_option(80, "dispatch=no"));
+  flags = text("%s%s", flags, plugin_option(70, "ignore-profit"));
+  flags = text("%s%s", flags, plugin_option(4, text("budget=%d", 100 << below(14))));
+  flags = text("%s%s", flags, plugin_option(is_whole_file ? 100 : 0, "auto"));
+  /* Small caches bring the edges of automatic tiles within reach of small sizes.  */
+  if (chance(40))
+    flags = text("%s --param=l1-cache-size=1 --param=l2-cache-size=%d", flags, 2 << below(6));
+  if (chance(85))
+    flags = text("%s -fopenmp", flags);
+  if (chance(45))
+    flags = text("%s %s", flags, WORD("-g", "-fwrapv", "-fno-strict-aliasing", "-fPIC"));
+  return is_valid_cxx && chance(25) ? text("%s -x c++", flags) : flags;
 }
 
 static void print_description(FILE *file, const program *p)
