@@ -154,3 +154,13 @@ void tell_postponed_messages(tree function)
     tell_all(entry->second);
   postponed.erase(first, last);
 }
+
+void mute_warnings(bool is_muted)
+{
+#if BUILDING_GCC_MAJOR < 14
+  bool &inhibited = global_dc->dc_inhibit_warnings;
+#else
+  bool &inhibited = global_dc->m_inhibit_warnings;
+#endif
+  inhibited = is_muted || inhibit_warnings;
+}

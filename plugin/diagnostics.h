@@ -28,4 +28,7 @@ void postpone_error(location_t location, const std::string &text);
 /* Tells those about FUNCTION, or all that are left if it is NULL.  */
 void tell_postponed_messages(tree function);
 
+/* GCC's warnings about a kernel would blame the user's lines for generated code.  */
+void mute_warnings(bool is_muted);
+
 #endif

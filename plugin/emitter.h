@@ -75,6 +75,7 @@ private:
   tree call_library(const char *name, tree type, const std::vector<tree> &args,
                     built_in_function builtin = BUILT_IN_NONE);
   tree has_variant(int index);
+  tree float_modes(tree wanted);
   tree lower_runtime(const pp_expr *expr);
   void lower_trace(const pp_code *code);
 

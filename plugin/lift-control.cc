@@ -119,6 +119,50 @@ pp_expr *lifter::both(pp_expr *first, pp_expr *second)
   return !first ? second : !second ? first : pp_binary(ctx, PP_AND_THEN, first, second);
 }
 
+/* Here NULL is never.  */
+pp_expr *lifter::either(pp_expr *first, pp_expr *second)
+{
+  return first ? pp_binary(ctx, PP_OR_ELSE, first, second) : second;
+}
+
+/* Whether the current predicate is CONDITION, or was made by narrowing it.  */
+bool lifter::runs_only_if(const pp_expr *condition) const
+{
+  const pp_expr *weaker = predicate;
+  while (weaker && weaker != condition)
+    weaker = weaker->op == PP_AND_THEN ? weaker->args[0] : nullptr;
+  return weaker == condition;
+}
+
+void lifter::lift_switch(gswitch *choice)
+{
+  enum { case_limit = 64 };
+  if (gimple_switch_num_labels(choice) > case_limit) {
+    refuse(pp_format(ctx, "this 'switch' has more than %d cases; use a table", case_limit));
+    return;
+  }
+  tree index = gimple_switch_index(choice);
+  auto compare = [&](tree_code code, tree label) {
+    return comparison(code, index, fold_convert(TREE_TYPE(index), label));
+  };
+  for (edge taken : gimple_bb(choice)->succs)
+    cases[taken] = nullptr;
+  edge otherwise = gimple_switch_default_edge(cfun, choice);
+  pp_expr *any = nullptr;
+  for (unsigned i = 1; i < gimple_switch_num_labels(choice); i++) {
+    tree label = gimple_switch_label(choice, i);
+    edge taken = gimple_switch_edge(cfun, choice, i);
+    if (taken == otherwise)
+      continue;
+    pp_expr *matches = CASE_HIGH(label) ? compare(GE_EXPR, CASE_LOW(label)) : nullptr;
+    matches = both(matches, matches ? compare(LE_EXPR, CASE_HIGH(label))
+                                    : compare(EQ_EXPR, CASE_LOW(label)));
+    cases[taken] = either(cases[taken], matches);
+    any = either(any, matches);
+  }
+  cases[otherwise] = any ? negation(any) : nullptr;
+}
+
 /* When control gets to TO, given that it got to FROM, which dominates it.  */
 pp_expr *lifter::path_condition(basic_block from, basic_block to)
 {
@@ -130,7 +174,9 @@ pp_expr *lifter::edge_condition(const part &within, basic_block from, edge taken
   pp_expr *path = path_condition(from, taken->src), *branch = conditions[taken->src].branch;
   for (edge other : taken->src->succs)
     if (other != taken && course_of(within, other) != course::never)
-      return both(path, taken->flags & EDGE_TRUE_VALUE ? branch : negation(branch));
+      return both(path, cases.count(taken)               ? cases[taken]
+                        : taken->flags & EDGE_TRUE_VALUE ? branch
+                                                         : negation(branch));
   return path;
 }
 
@@ -140,10 +186,8 @@ pp_expr *lifter::local_condition(const part &within, basic_block block)
     return nullptr;
   pp_expr *any = nullptr;
   for (edge arriving : block->preds)
-    if (within.rank.count(arriving->src)) {
-      pp_expr *one = edge_condition(within, dominator(block), arriving);
-      any = any ? pp_binary(ctx, PP_OR_ELSE, any, one) : one;
-    }
+    if (within.rank.count(arriving->src))
+      any = either(any, edge_condition(within, dominator(block), arriving));
   return any;
 }
 
@@ -183,10 +227,8 @@ void lifter::lift_part(part within, pp_instruction_list *following)
     list = is_body ? following : within.list;
     predicate = is_body ? nullptr : known.predicate;
     if (is_header(block) && block->loop_father != within.owner) {
-      pp_expr *entered = predicate;
       lift_loop(block->loop_father);
-      list = within.list;
-      known = {local_condition(within, block), predicate = entered, nullptr};
+      known = {local_condition(within, block), predicate, nullptr};
     } else if (!is_start || !within.owner) {
       lift_joins(within, block);
     }
@@ -249,6 +291,8 @@ pp_nest_loop *lifter::open_loop()
 void lifter::lift_loop(loop_p lifted)
 {
   location = block_location(lifted->header, location);
+  pp_instruction_list *outer_list = list;
+  pp_expr *entered = predicate;
   pp_nest_loop *result = open_loop();
   result->pragmas = loop_pragmas[lifted];
   std::vector<gphi *> phis = value_phis(lifted->header);
@@ -261,6 +305,7 @@ void lifter::lift_loop(loop_p lifted)
     PP_PUSH(ctx, result->carried, carried);
     values[name] = pp_ref(ctx, carried.inside);
   }
+  carry_residents(lifted, result);
   basic_block body = bodies[lifted];
   lift_part({lifted, true, lifted->header, &result->test, {}}, &result->body);
   result->condition = conditions[body].predicate;
@@ -274,5 +319,8 @@ void lifter::lift_loop(loop_p lifted)
     result->carried.at[i].next = value(PHI_ARG_DEF_FROM_EDGE(phis[i], loop_latch_edge(lifted)));
   for (size_t i = 0; i < phis.size(); i++)
     values[gimple_phi_result(phis[i])] = pp_ref(ctx, result->carried.at[i].after);
+  list = outer_list;
+  predicate = entered;
+  leave_residents(lifted, result->carried.at + phis.size());
   result->name = counter_name(lifted, result);
 }

@@ -124,10 +124,14 @@ pp_nest *lifter::lift(const marker *pragma)
     refuse("the nest is compiled for an offload device too");
   else if (check_closed(ctx, source))
     attach_pragmas(pragma);
-  if (!ctx->refusal && !source.blocks.empty())
+  if (!ctx->refusal && !source.blocks.empty()) {
+    open_residents();
     lift_part({nullptr, false, source.entry->dest, &nest->body, {}});
-  if (!ctx->refusal)
+  }
+  if (!ctx->refusal) {
+    store_residents();
     lift_outputs();
+  }
   if (ctx->refusal)
     return nullptr;
   mark_local_objects();

@@ -4,6 +4,7 @@
 #define POLYPLUG_LIFTER_H
 
 #include "lift.h"
+#include "residents.h"
 
 class lifter
 {
@@ -21,6 +22,15 @@ private:
     pp_instruction_list *list;
     std::map<basic_block, int> rank; /* in a topological order */
   };
+  struct resident_value {
+    resident home;
+    pp_expr *always;
+    pp_expr *assigned, *assigned_if; /* the simpler value that it has under a predicate */
+  };
+  struct block_operand {
+    pp_expr *address; /* NULL stands for zeros */
+    const char *name;
+  };
   enum class course { stays, leaves, never };
 
   /* lift.cc */
@@ -35,6 +45,9 @@ private:
   std::vector<basic_block> sort_blocks(part &within);
   bool always_reaches(const part &within, basic_block from, basic_block to);
   pp_expr *both(pp_expr *first, pp_expr *second);
+  pp_expr *either(pp_expr *first, pp_expr *second);
+  bool runs_only_if(const pp_expr *condition) const;
+  void lift_switch(gswitch *choice);
   pp_expr *path_condition(basic_block from, basic_block to);
   pp_expr *edge_condition(const part &within, basic_block from, edge taken);
   pp_expr *local_condition(const part &within, basic_block block);
@@ -75,11 +88,22 @@ private:
   void emit_store(pp_expr *place, pp_expr *stored);
   pp_expr *load(tree reference, tree type, HOST_WIDE_INT offset = 0);
   void store(tree reference, tree type, HOST_WIDE_INT offset, pp_expr *stored);
-  void lift_aggregate_copy(tree target, tree copied);
   void mark_local_objects();
 
   /* lift-block.cc */
-  void lift_block_operation(gcall *call);
+  void lift_block(tree element, pp_expr *bytes, block_operand target, block_operand copied);
+  void lift_block_call(gcall *call);
+  void lift_aggregate_copy(tree target, tree copied);
+
+  /* lift-residents.cc */
+  void open_residents();
+  resident_value *resident_in(gimple *stmt);
+  pp_expr *read_resident(const resident_value &held);
+  void assign_resident(resident_value &held, pp_expr *assigned);
+  void carry_residents(loop_p lifted, pp_nest_loop *result);
+  /* CARRIED is the first of the variables that carry_residents added.  */
+  void leave_residents(loop_p lifted, pp_carried *carried);
+  void store_residents();
 
   pp_context *ctx;
   const span &source;
@@ -102,6 +126,8 @@ private:
     pp_expr *local, *predicate, *branch;
   };
   std::map<basic_block, block_conditions> conditions;
+  std::map<edge, pp_expr *> cases; /* when a switch takes the edge */
+  std::vector<resident_value> residents;
   std::map<loop_p, basic_block> bodies;
   std::map<loop_p, pp_pragma_list> loop_pragmas;
   std::map<loop_p, const char *> loop_names;

@@ -76,6 +76,25 @@ tree emitter::has_variant(int index)
                  operate(BIT_AND_EXPR, unsigned_type_node, present, needed), needed);
 }
 
+/* Sets the thread's modes to WANTED, or returns them if that is null.  Only the C front ends have
+   builtins for this.  The clobber keeps loads and stores, and so the work between, in place.  */
+tree emitter::float_modes(tree wanted)
+{
+  const char *instruction = float_mode_instruction(wanted != NULL_TREE);
+  if (!instruction)
+    return build_zero_cst(unsigned_type_node);
+  tree address = build_fold_addr_expr(create_buffer(sizeof(unsigned)));
+  if (wanted)
+    copy(memory_at(unsigned_type_node, address, 0), wanted);
+  vec<tree, va_gc> *inputs = nullptr, *clobbers = nullptr;
+  vec_safe_push(inputs, build_tree_list(build_tree_list(NULL_TREE, build_string(2, "r")), address));
+  vec_safe_push(clobbers, build_tree_list(NULL_TREE, build_string(sizeof "memory", "memory")));
+  gasm *stmt = gimple_build_asm_vec(instruction, inputs, nullptr, clobbers, nullptr);
+  gimple_asm_set_volatile(stmt, true);
+  add(stmt);
+  return wanted ? NULL_TREE : fetch(memory_at(unsigned_type_node, address, 0));
+}
+
 tree emitter::lower_runtime(const pp_expr *expr)
 {
   tree type = lower_type(expr->type), word = long_unsigned_type_node;
@@ -113,6 +132,11 @@ tree emitter::lower_runtime(const pp_expr *expr)
                         BUILT_IN_ATOMIC_STORE_8);
   case PP_RT_YIELD:
     call_library("sched_yield", integer_type_node, {});
+    return NULL_TREE;
+  case PP_RT_FLOAT_MODES:
+    return convert(type, float_modes(NULL_TREE));
+  case PP_RT_SET_FLOAT_MODES:
+    float_modes(lower_as(unsigned_type_node, expr->args[0]));
     return NULL_TREE;
   case PP_RT_ERRNO_ADDRESS:
     return call_library("__errno_location", type, {});

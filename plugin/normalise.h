@@ -13,7 +13,6 @@ unsigned inline_helpers();
 unsigned split_chosen_loads();
 /* Drops a conditional load that repeats an earlier one, with no store between the two.  */
 unsigned reuse_loads();
-unsigned promote_counters();
 /* Unrolls the loop over the list in std::min({a, b, c}), and its like.  */
 unsigned unroll_library_loops();
 /* For `do` loops, and for Fortran's loops with a stride.  */

@@ -99,6 +99,16 @@ bool check_version(const plugin_gcc_version *running)
   return false;
 }
 
+void start_optimising(void *, void *)
+{
+  mute_warnings(is_kernel(current_function_decl));
+}
+
+void finish_optimising(void *, void *)
+{
+  mute_warnings(false);
+}
+
 void finish_compilation(void *, void *)
 {
   tell_postponed_messages(NULL_TREE);
@@ -118,6 +128,8 @@ int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *version)
     return 0;
   register_callback(name, PLUGIN_PRE_GENERICIZE, bind_pragmas, nullptr);
   register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, finish_parsed_function, nullptr);
+  register_callback(name, PLUGIN_ALL_PASSES_START, start_optimising, nullptr);
+  register_callback(name, PLUGIN_ALL_PASSES_END, finish_optimising, nullptr);
   register_callback(name, PLUGIN_START_UNIT, start_report, nullptr);
   register_callback(name, PLUGIN_FINISH, finish_report, nullptr);
   register_callback(name, PLUGIN_FINISH, finish_compilation, nullptr);

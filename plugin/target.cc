@@ -177,3 +177,14 @@ unsigned variant_features(int variant)
 {
   return all_variants()[variant].features;
 }
+
+const char *float_mode_instruction(bool sets)
+{
+#ifdef TARGET_AVX512F
+  if (TARGET_SSE)
+    return sets ? "{ldmxcsr (%0)|ldmxcsr [%0]}" : "{stmxcsr (%0)|stmxcsr [%0]}";
+#else
+  (void)sets;
+#endif
+  return nullptr;
+}

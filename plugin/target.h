@@ -17,4 +17,8 @@ void configure_kernel(tree kernel, int variant);
 /* The bits of libgcc's first word of processor features that VARIANT needs.  */
 unsigned variant_features(int variant);
 
+/* Assembly that SETS the floating-point modes from the word at the address %0, or else stores them
+   there.  NULL if the target has none that is known.  */
+const char *float_mode_instruction(bool sets);
+
 #endif

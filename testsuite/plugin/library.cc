@@ -1,5 +1,5 @@
 // Loops over the standard library's types are lifted at every level.
-// { dg-compare fast -regions 9 -levels {-O0 {-O2 -g}} -threads 2 }
+// { dg-compare fast -regions 10 -levels {-O0 {-O2 -g}} -threads 2 }
 // { dg-options "-std=c++20 -D_GLIBCXX_NO_ASSERTIONS -fplugin-arg-polyplug-dispatch=no" }
 #include "../../examples/kernels/kernel.h"
 
@@ -71,6 +71,16 @@ KERNEL void iterators(std::vector<double> &values, const std::vector<double> &we
     *at *= 3;
 }
 
+KERNEL void ping_pong(std::vector<double> &now, std::vector<double> &next, size_t n)
+{
+#pragma poly reverse(i)
+  for (int t = 0; t < 3; t++) {
+    for (size_t i = 1; i < n; i++)
+      next[i] = now[i - 1] + now[i];
+    std::swap(now, next);
+  }
+}
+
 KERNEL void product(matrix<number> &c, const matrix<number> &a)
 {
 #pragma poly interchange(k, j)
@@ -126,6 +136,7 @@ int main()
   nested_vectors(out, in, n);
   windows(out[0], in[1], 2);
   iterators(out[1], in[2]);
+  ping_pong(out[2], out[3], n);
   for (auto &row : out)
     K_OUTPUT(double, row.data(), n);
 

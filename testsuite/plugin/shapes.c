@@ -1,5 +1,5 @@
 /* Loops that must be reshaped before they can be lifted.
-   { dg-compare fast -regions 7 -levels {-O0 {-O2 -g}} -threads 2 }
+   { dg-compare fast -regions 10 -levels {-O0 {-O2 -g}} -threads 2 }
    { dg-options "-fplugin-arg-polyplug-dispatch=no" } */
 #include "arrays.h"
 
@@ -70,13 +70,61 @@ KERNEL void assumptions(int n)
 
 KERNEL void structures(int n)
 {
-  struct pair {
-    double x, y;
-  } pairs[N], unit = {1, 2};
+  static struct padded {
+    char tag;
+    double x;
+    unsigned flags : 3;
+  } from[N], to[N];
+  K_FILL(unsigned char, from, sizeof from, k_int(0, 99));
 #pragma poly reverse
   for (int i = 0; i < n; i++)
-    pairs[i] = unit;
-  K_OUTPUT(double, pairs, 2 * n);
+    to[i] = from[n - 1 - i];
+  K_OUTPUT(unsigned char, to, sizeof to);
+#pragma poly reverse
+  for (int i = 0; i < n; i++) {
+    double sums[N + 1] = {0};
+    for (int j = 0; j < N; j++)
+      sums[j + 1] += sums[j] + A[i][j];
+    A[i][0] = sums[N];
+  }
+}
+
+KERNEL void switches(int n)
+{
+#pragma poly interchange
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      switch ((int)(A[i][j] * 4)) {
+      case 0:
+        B[i][j] += 1;
+        __attribute__((fallthrough));
+      case 1 ... 2:
+      case -1:
+        B[i][j] *= 3;
+        break;
+      case 3:
+        continue;
+      default:
+        B[i][j] = 0;
+      }
+}
+
+struct buffers {
+  int steps;
+  double *now, *next;
+};
+
+KERNEL void swapped_members(struct buffers *s, int n)
+{
+#pragma poly reverse(i)
+  for (int t = 0; t < s->steps; t++) {
+    for (int i = 1; i < n; i++)
+      s->next[i] = s->now[i - 1] + s->now[i];
+    double *spare = s->now;
+    s->now = s->next;
+    s->next = spare;
+  }
+  printf("%a\n", s->now[1]);
 }
 
 int main(void)
@@ -90,5 +138,7 @@ int main(void)
   complex_numbers(N / 2, (double complex(*)[N / 2]) B, 0.5 + 2 * I);
   assumptions(N);
   structures(N);
+  switches(N);
+  swapped_members(&(struct buffers){3, A[1], A[2]}, N);
   return finish();
 }
