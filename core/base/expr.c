@@ -99,6 +99,7 @@ static pp_type runtime_type(pp_runtime service)
   case PP_RT_MAX_THREADS:
   case PP_RT_FETCH_ADD:
   case PP_RT_LOAD_ACQUIRE:
+  case PP_RT_FLOAT_MODES:
     return pp_index;
   default:
     return pp_void;

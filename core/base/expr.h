@@ -64,20 +64,22 @@ typedef struct {
 
 /* Services of libc, libgomp and the compiler that the loop tree uses.  Integers are pp_index.  */
 typedef enum {
-  PP_RT_MALLOC,        /* pointer (bytes) */
-  PP_RT_FREE,          /* void (pointer) */
-  PP_RT_THREAD_NUMBER, /* integer () */
-  PP_RT_TEAM_SIZE,     /* integer () */
-  PP_RT_MAX_THREADS,   /* integer () */
-  PP_RT_IN_PARALLEL,   /* bool () */
-  PP_RT_BARRIER,       /* void () */
-  PP_RT_FETCH_ADD,     /* integer (pointer, integer), acquire and release */
-  PP_RT_LOAD_ACQUIRE,  /* integer (pointer) */
-  PP_RT_STORE_RELEASE, /* void (pointer, integer) */
-  PP_RT_YIELD,         /* void (): sched_yield */
-  PP_RT_ERRNO_ADDRESS, /* pointer () */
-  PP_RT_PREFETCH,      /* void (pointer) */
-  PP_RT_HAS_VARIANT    /* bool (constant): the processor runs that variant of the target */
+  PP_RT_MALLOC,          /* pointer (bytes) */
+  PP_RT_FREE,            /* void (pointer) */
+  PP_RT_THREAD_NUMBER,   /* integer () */
+  PP_RT_TEAM_SIZE,       /* integer () */
+  PP_RT_MAX_THREADS,     /* integer () */
+  PP_RT_IN_PARALLEL,     /* bool () */
+  PP_RT_BARRIER,         /* void () */
+  PP_RT_FETCH_ADD,       /* integer (pointer, integer), acquire and release */
+  PP_RT_LOAD_ACQUIRE,    /* integer (pointer) */
+  PP_RT_STORE_RELEASE,   /* void (pointer, integer) */
+  PP_RT_YIELD,           /* void (): sched_yield */
+  PP_RT_FLOAT_MODES,     /* integer (): how this thread rounds, and treats subnormals */
+  PP_RT_SET_FLOAT_MODES, /* void (integer) */
+  PP_RT_ERRNO_ADDRESS,   /* pointer () */
+  PP_RT_PREFETCH,        /* void (pointer) */
+  PP_RT_HAS_VARIANT      /* bool (constant): the processor runs that variant of the target */
 } pp_runtime;
 
 /* Operands have the type of the result, except where a comment says otherwise.  Every operation

@@ -68,12 +68,21 @@ static pp_expr *ask_team(pp_context *ctx, pp_code *block, pp_expr *threads, pp_r
                      pp_select(ctx, pp_with(ctx, PP_EQ, threads, 1), pp_int(ctx, alone), answer));
 }
 
+/* libgomp's threads keep the modes that they were made with, but the caller's may have changed.  */
+static void set_worker_modes(pp_context *ctx, pp_code *block, pp_expr *number, pp_expr *modes)
+{
+  pp_emit_eval(ctx, pp_when(ctx, block, pp_with(ctx, PP_NE, number, 0)),
+               pp_runtime_call(ctx, PP_RT_SET_FLOAT_MODES, modes, NULL));
+}
+
 pp_team pp_open_team(pp_generator *g, pp_scope *scope, pp_expr *threads)
 {
   pp_context *ctx = g->ctx;
   if (pp_is_const(threads, 1))
     return (pp_team){pp_int(ctx, 0), threads};
   pp_emit_errno_flush(g, scope->block);
+  pp_expr *modes = pp_runtime_call(ctx, PP_RT_FLOAT_MODES, NULL, NULL);
+  pp_expr *caller_modes = pp_emit_let(ctx, scope->block, "caller_modes", modes);
   pp_code *team = pp_code_new(ctx, PP_CODE_TEAM);
   team->value = threads;
   team->independent = true;
@@ -85,11 +94,14 @@ pp_team pp_open_team(pp_generator *g, pp_scope *scope, pp_expr *threads)
   scope->in_team = true;
   pp_expr *number = ask_team(ctx, team->body, threads, PP_RT_THREAD_NUMBER, 0);
   pp_expr *size = ask_team(ctx, team->body, threads, PP_RT_TEAM_SIZE, 1);
+  pp_expr *own_modes = pp_emit_let(ctx, team->body, "own_modes", modes);
+  set_worker_modes(ctx, team->body, number, caller_modes);
   pp_use_thread_scratch(g, scope, number);
   pp_emit_errno_reset(g, team->body);
   scope->block = pp_block(ctx);
   pp_emit(ctx, team->body, scope->block);
   pp_emit_errno_flush(g, team->body);
+  set_worker_modes(ctx, team->body, number, own_modes);
   return (pp_team){number, size};
 }
 
