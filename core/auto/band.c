@@ -80,8 +80,8 @@ static void choose_sizes(pp_planner *p, const pp_task *task, const pp_shape *hot
   for (int i = 1; i < b->n; i++)
     sizes[i] = LONG_ROW;
   if (n_space == 1) {
-    sizes[0] = 128;
-    sizes[1] = power_of_two_below(p->options->l1_bytes / bytes, 512);
+    sizes[0] = 32;
+    sizes[1] = power_of_two_below(p->options->l1_bytes / 2 / bytes, 512);
     return;
   }
   long rows = p->options->l2_bytes / bytes / (n_space == 2 ? LONG_ROW : TYPICAL_ROW);
@@ -180,7 +180,7 @@ bool pp_try_wavefront(pp_planner *p, pp_task *task, const pp_shape *hot)
   for (int i = 0; i < task->pieces.n; i++)
     diagonals[i] = PP_OWN(
         p->ctx, isl_aff_add(isl_aff_copy(b.positions[0][i]), isl_aff_copy(b.positions[1][i])));
-  int width = hot->statement->target->type.kind == PP_FLOAT ? 8 : 4;
+  int width = pp_sweep_rows(p, task) ? 16 : 4;
   pp_task jammed =
       pp_wrap(p, &tile, pp_axis_for(p, hot, order[0], PP_RUN_JAM, width), b.positions[0]);
   jammed = pp_wrap(p, &jammed, pp_axis_for(p, hot, order[1], PP_RUN_SERIAL, 0), diagonals);

@@ -5,7 +5,7 @@
    memory once.  */
 #include "auto/planner.h"
 
-enum { BLOCK_ROWS = 24, MOST_STAGES = 12 };
+enum { BLOCK_ROWS = 32, MOST_STAGES = 12 };
 
 static int outermost(const pp_shape *shape)
 {

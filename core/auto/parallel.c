@@ -2,9 +2,11 @@
    latency of the loops that are not parallel: it runs innermost, in lanes, or jammed.  */
 #include "auto/planner.h"
 
+#include <stdlib.h>
+
 enum {
   FEW_ITERATIONS = 8,
-  ROW_BLOCK = 8,      /* rows whose chains overlap */
+  ROW_BLOCK = 16,     /* rows whose chains overlap */
   STRIP_BYTES = 1024, /* the unit in which threads share out a row */
   MOST_STRIPS = 32,
   NARROW_STRIP = 128,
@@ -100,6 +102,33 @@ static bool walks_columns(const view *v, int d)
           pp_access_step(v->p->ctx, access, last_of(v->serial)) == PP_FAR)
         return true;
   return false;
+}
+
+/* Whether the gathers along D all walk along rows, which the generator transposes, in a loop that
+   is long enough for that.  */
+static bool walks_rows(const view *v, int d)
+{
+  int inner = last_of(v->serial);
+  PP_EACH (piece, v->task->pieces)
+    PP_EACH (access, piece.statement->accesses)
+      if (is_beside(v, piece.statement) && abs(pp_access_step(v->p->ctx, access, d)) > 1 &&
+          abs(pp_access_step(v->p->ctx, access, inner)) > 1)
+        return false;
+  return v->hot->extents[inner] > 2L * NARROW_STRIP ||
+         (v->hot->extents[inner] >= ROW_BLOCK && !v->task->is_blocked);
+}
+
+int pp_sweep_rows(const pp_planner *p, const pp_task *task)
+{
+  int bytes = lane_bytes(task),
+      widest = p->options->variants[p->options->n_variants - 1].vector_bytes;
+  if (!bytes || widest < 4 * bytes)
+    return 0;
+  bool divides = false;
+  PP_EACH (piece, task->pieces)
+    divides |= pp_expr_has_op(piece.statement->value, PP_DIV);
+  int rows = widest / bytes * (divides ? 2 : 1);
+  return rows < 8 ? 8 : rows < ROW_BLOCK ? rows : ROW_BLOCK;
 }
 
 /* Whether GCC's own vectoriser would leave the task scalar, where ours needs no gather, or
@@ -215,7 +244,12 @@ static void plan_pointwise(const view *v)
                            v->positions[d], TRANSPOSED_SIDE);
     }
     p->gains[PP_GAIN_TILED] = true;
-    pp_plan(p, tile);
+    view squares = *v;
+    squares.task = &tile;
+    if (v->n == 2 && pp_sweep_rows(p, &tile))
+      plan_grouped(&squares, across, PP_RUN_LANES, pp_sweep_rows(p, &tile));
+    else
+      pp_plan(p, tile);
   } else if (v->n == 1 && needs_own_lanes(v, inner)) {
     plan_grouped(v, inner, PP_RUN_LANES, 0);
   } else {
@@ -293,10 +327,10 @@ static void plan_inner(const view *v, int d)
   else if (n_sweeps > 1 && !is_tight && !v->task->is_blocked)
     pp_plan(p, pp_wrap_tiles(p, v->task, pp_axis_for(p, v->hot, d, threads_for(v, d), 0),
                              v->positions[d], ROW_BLOCK));
-  else if (bytes && widest && is_costly)
-    plan_grouped(v, d, PP_RUN_LANES, ROW_BLOCK);
+  else if (pp_sweep_rows(p, v->task) && (is_costly || walks_rows(v, d)))
+    plan_grouped(v, d, PP_RUN_LANES, pp_sweep_rows(p, v->task));
   else if (!is_costly)
-    plan_grouped(v, d, PP_RUN_JAM, cost < COSTLY_STATEMENT ? ROW_BLOCK : ROW_BLOCK / 2);
+    plan_grouped(v, d, PP_RUN_JAM, cost < COSTLY_STATEMENT ? 8 : 4);
   else
     plan_outer(v, d);
 }

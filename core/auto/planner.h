@@ -132,6 +132,8 @@ bool pp_try_time_tiles(pp_planner *p, pp_task *task, const pp_shape *hot); /* ba
 bool pp_try_wavefront(pp_planner *p, pp_task *task, const pp_shape *hot);
 bool pp_try_split(pp_planner *p, pp_task *task, const pp_shape *hot);    /* split.c */
 bool pp_try_parallel(pp_planner *p, pp_task *task, const pp_shape *hot); /* parallel.c */
+/* How many rows of TASK should share the lanes of a sweep along them; 0 if it has no lanes.  */
+int pp_sweep_rows(const pp_planner *p, const pp_task *task);
 /* Plans the components from FIRST on that gain by running together, at least one, and returns the
    number of the next.  */
 int pp_plan_fused(pp_planner *p, const pp_task *task, const int *component, int first,

@@ -178,14 +178,7 @@ static void write_copy(writer *w)
     pp_emit_instance(w->g, w->block, &instance);
     return;
   }
-  pp_expr *place = pp_place_at(w->g, &instance, statement->target);
-  pp_expr *value = pp_value_at(w->g, &instance);
-  if (statement->condition)
-    value = pp_select(w->g->ctx, pp_expr_at(w->g, &instance, statement->condition), value, place);
-  pp_code *code = pp_block(w->g->ctx);
-  code->location = statement->location;
-  pp_emit(w->g->ctx, w->block, code);
-  store_lanes(w, code, place, in_lanes(w, code, value, w->lane), w->lane);
+  pp_emit_vector_instance(w->g, w->block, &instance, w->lanes->member, w->lane, w->lanes->lanes);
 }
 
 /* Writes the copies for every member of the groups from K on.  */

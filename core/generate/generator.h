@@ -122,6 +122,8 @@ void pp_emit_separated(pp_generator *g, const pp_run_of *loop, pp_code *block, p
 
 /* The next loop of SCOPE, in groups if it is marked so and that can be done.  */
 pp_run_of pp_enter_groups(pp_generator *g, const pp_scope *scope);
+/* The size of the widest value of SCOPE's statements, or 0 if one cannot run in lanes.  */
+int pp_scope_lane_bytes(const pp_generator *g, const pp_scope *scope);
 /* The values of the counters for which every member of every group runs all of SCOPE's statements;
    NULL if that is not known to be a convex set.  */
 isl_set *pp_full_groups(pp_generator *g, const pp_scope *scope);
@@ -167,6 +169,9 @@ pp_expr *pp_place_at(pp_generator *g, const pp_instance *instance, const pp_acce
 /* What INSTANCE stores.  */
 pp_expr *pp_value_at(pp_generator *g, const pp_instance *instance);
 void pp_emit_instance(pp_generator *g, pp_code *block, const pp_instance *instance);
+/* INSTANCE for LANES consecutive values of MEMBER, from FIRST on.  */
+void pp_emit_vector_instance(pp_generator *g, pp_code *block, const pp_instance *instance,
+                             const pp_var *member, pp_expr *first, int lanes);
 /* Writes the one instance in SET of the piece INDEX, under a test unless SCOPE knows it runs.  */
 void pp_emit_guarded(pp_generator *g, const pp_scope *scope, int index, __isl_keep isl_set *set);
 

@@ -4,8 +4,7 @@
 /* Partial results have this many lanes on every processor, so that each gives the same bits.  */
 enum { REDUCTION_BYTES = 128 };
 
-/* The size of the widest value of SCOPE's statements, or 0 if one cannot run in lanes.  */
-static int lane_bytes(const pp_generator *g, const pp_scope *scope)
+int pp_scope_lane_bytes(const pp_generator *g, const pp_scope *scope)
 {
   int widest = 0;
   bool is_ordered = g->errno_codes == (PP_SETS_EDOM | PP_SETS_ERANGE);
@@ -39,7 +38,7 @@ static pp_group lanes_for(pp_generator *g, const pp_scope *scope)
   bool reduces = pp_is_crossed(g, scope, NULL);
   if (reduces && (scope->n_groups > 0 || !pp_can_run_apart(g, scope)))
     return group;
-  int bytes = lane_bytes(g, scope);
+  int bytes = pp_scope_lane_bytes(g, scope);
   pp_scope body = *scope;
   body.span.depth++;
   bool is_innermost = pp_is_innermost(g, &body);

@@ -3,7 +3,7 @@
    A loop runs over the hull of its pieces' positions, and whatever the hulls admit beyond a piece
    is tested at its statement.  Only innermost loops are cut into ranges that need no test, so the
    code grows with the number of loops, and not with the number of ways in which they overlap.  */
-#include "generate/generator.h"
+#include "generate/sweep.h"
 
 /* Separating more pieces than this may multiply the code.  */
 enum { MOST_SEPARATED = 8 };
@@ -191,15 +191,15 @@ typedef struct {
 } parted_loop;
 
 /* Runs the iterations that FULL admits as one hot loop, and the others one by one.  The code for
-   the others is written once, for both ends.  */
+   the others is written once, for both ends.  The hot loop has the step HOT_STEP.  */
 static parted_loop part_loop(pp_context *ctx, const pp_run_of *loop, pp_scope body, pp_range full,
-                             pp_expr *first, pp_expr *last)
+                             pp_expr *first, pp_expr *last, int hot_step)
 {
   pp_code *block = body.block;
   pp_expr *next = pp_emit_let(ctx, block, "next", first);
   last = pp_emit_let(ctx, block, "last", last);
-  pp_expr *hot_last =
-      full.last ? pp_emit_let(ctx, block, "full", pp_binary(ctx, PP_MIN, last, full.last)) : last;
+  pp_expr *hot_last = full.last ? pp_binary(ctx, PP_MIN, last, full.last) : last;
+  hot_last = pp_emit_let(ctx, block, "full", pp_with(ctx, PP_SUB, hot_last, hot_step - loop->step));
   pp_expr *is_hot =
       pp_binary(ctx, PP_AND_THEN, full.condition, pp_binary(ctx, PP_LE, next, hot_last));
   if (full.first)
@@ -210,9 +210,9 @@ static parted_loop part_loop(pp_context *ctx, const pp_run_of *loop, pp_scope bo
   hot.block = pp_block(ctx);
   hot.known = full.inside;
   pp_emit(ctx, choice->body, hot.block);
-  pp_expr *done = pp_with(ctx, PP_FLOOR_DIV, pp_sub(ctx, hot_last, next), loop->step);
-  pp_emit_assign(ctx, choice->body, next->var,
-                 pp_add(ctx, next, pp_with(ctx, PP_MUL, done, loop->step)));
+  pp_expr *done = pp_with(ctx, PP_FLOOR_DIV, pp_sub(ctx, hot_last, next), hot_step);
+  done = pp_with(ctx, PP_ADD, pp_with(ctx, PP_MUL, done, hot_step), hot_step - loop->step);
+  pp_emit_assign(ctx, choice->body, next->var, pp_add(ctx, next, done));
 
   body.block = choice->otherwise = pp_block(ctx);
   pp_emit_assign(ctx, body.block, loop->counter, next);
@@ -229,6 +229,17 @@ static bool emit_innermost(pp_generator *g, const pp_scope *scope, const pp_run_
   pp_range range = {0};
   if (full)
     range = pp_range_of(ctx, isl_set_copy(full), loop->counter, body.known);
+  pp_scope hot = body;
+  hot.known = range.inside;
+  const pp_sweep *sweep = full && body.n_groups ? pp_plan_sweep(g, &hot, loop->counter) : NULL;
+  if (sweep) {
+    parted_loop parts = part_loop(ctx, loop, body, range, first, last, sweep->lanes);
+    pp_code *code = new_loop(g, scope, loop, parts.first, parts.last);
+    code->step = sweep->lanes;
+    pp_emit_sweep(g, sweep, &parts.hot, code);
+    pp_emit_members(g, parts.edge);
+    return true;
+  }
   if (full && !range.first && !range.last && pp_is_const(range.condition, true)) {
     emit_hot_loop(g, scope, loop, body, first, last);
     return true;
@@ -242,7 +253,7 @@ static bool emit_innermost(pp_generator *g, const pp_scope *scope, const pp_run_
   }
   if (!full)
     return false;
-  parted_loop parts = part_loop(ctx, loop, body, range, first, last);
+  parted_loop parts = part_loop(ctx, loop, body, range, first, last, loop->step);
   emit_hot_loop(g, scope, loop, parts.hot, parts.first, parts.last);
   pp_emit_members(g, parts.edge);
   return true;
@@ -266,7 +277,7 @@ static void emit_plain(pp_generator *g, const pp_scope *scope, const pp_run_of *
     isl_set *chamber = axis->packed.n ? NULL : pp_regular_chamber(g, scope, &body);
     if (chamber) {
       pp_range range = pp_range_of(ctx, isl_set_copy(chamber), loop->counter, body.known);
-      parted_loop parts = part_loop(ctx, loop, body, range, first, last);
+      parted_loop parts = part_loop(ctx, loop, body, range, first, last, loop->step);
       pp_emit_body(g, parts.edge);
       body = parts.hot;
       first = parts.first;

@@ -92,6 +92,20 @@ void pp_emit_instance(pp_generator *g, pp_code *block, const pp_instance *instan
   pp_emit_errno_note(g, code, instance);
 }
 
+void pp_emit_vector_instance(pp_generator *g, pp_code *block, const pp_instance *instance,
+                             const pp_var *member, pp_expr *first, int lanes)
+{
+  const pp_statement *statement = instance->statement;
+  pp_code *code = pp_block(g->ctx);
+  code->location = statement->location;
+  pp_expr *value = pp_value_at(g, instance), *place = pp_place_at(g, instance, statement->target);
+  if (statement->condition) /* the target is private, so its old value may be stored again */
+    value = pp_select(g->ctx, pp_expr_at(g, instance, statement->condition), value, place);
+  pp_emit(g->ctx, block, code);
+  pp_emit_vector_store(g, code, place, pp_vectorise(g, code, value, member, first, lanes), member,
+                       first);
+}
+
 void pp_emit_guarded(pp_generator *g, const pp_scope *scope, int index, isl_set *set)
 {
   if (pp_is_empty(isl_set_intersect_params(isl_set_copy(set), isl_set_copy(scope->known))))
