@@ -10,6 +10,7 @@ enum {
   STRIP_BYTES = 1024, /* the unit in which threads share out a row */
   MOST_STRIPS = 32,
   NARROW_STRIP = 128,
+  STENCIL_ROWS = 2,
   COSTLY_STATEMENT = 16
 };
 
@@ -223,6 +224,26 @@ static int transposed_coordinate(const view *v, int d)
   return -1;
 }
 
+/* Whether a cheap sweep reads one array in three or more rows, which jammed rows would share.  */
+static bool shares_rows(const view *v)
+{
+  const pp_statement *statement = v->hot->statement;
+  pp_var *row = statement->loops[v->order[0]]->coordinate;
+  int n_shared = 0;
+  PP_EACH (a, statement->accesses)
+    PP_EACH (b, statement->accesses) {
+      if (a->array != b->array || a == b || !a->is_exact || !b->is_exact)
+        continue;
+      isl_map *same =
+          isl_map_apply_range(isl_map_copy(a->cells), isl_map_reverse(isl_map_copy(b->cells)));
+      for (int d = 0; d < statement->depth; d++)
+        same = (statement->loops[d]->coordinate == row ? isl_map_order_lt : isl_map_equate)(
+            same, isl_dim_in, d, isl_dim_out, d);
+      n_shared += !pp_is_empty(isl_map_wrap(same));
+    }
+  return n_shared >= 2 && lane_bytes(v->task) && cost_of_sweep(v) < 3 * COSTLY_STATEMENT;
+}
+
 /* Every loop is parallel.  */
 static void plan_pointwise(const view *v)
 {
@@ -252,6 +273,8 @@ static void plan_pointwise(const view *v)
       pp_plan(p, tile);
   } else if (v->n == 1 && needs_own_lanes(v, inner)) {
     plan_grouped(v, inner, PP_RUN_LANES, 0);
+  } else if (v->n == 2 && shares_rows(v) && !v->task->is_blocked) {
+    plan_grouped(v, v->order[0], PP_RUN_JAM, STENCIL_ROWS);
   } else {
     plan_outer(v, v->order[0]);
   }

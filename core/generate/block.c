@@ -1,36 +1,8 @@
 /* Straight-line code for full groups: a copy of each statement for each jammed member and each
    vector of lanes.  Cells that a loop keeps returning to stay in registers while it runs.  */
-#include "generate/generator.h"
+#include "generate/block.h"
 
-typedef struct {
-  const pp_access *access;
-  pp_expr *place;
-  isl_set *cells;    /* by the member variables and the loop's counter */
-  int piece, leader; /* the first use of the same cell */
-  bool is_promoted;
-} use;
-
-/* One cell, or a vector of them.  */
-typedef struct {
-  pp_expr *place, *lane; /* the lane that comes first, or NULL */
-  pp_var *variable;
-  bool is_written;
-} held;
-
-typedef struct {
-  pp_generator *g;
-  const pp_scope *scope;
-  const pp_group *lanes; /* or NULL */
-  pp_instance *instances;
-  PP_LIST(use) uses;
-  PP_LIST(held) registers;
-  pp_code *block;
-  int piece;                       /* the one being written */
-  pp_expr *members[PP_MAX_GROUPS]; /* their positions in the copy being written */
-  pp_expr *lane;
-} writer;
-
-static pp_expr *with_members(const writer *w, pp_expr *expr)
+static pp_expr *with_members(const pp_copier *w, pp_expr *expr)
 {
   for (int k = 0; k < w->scope->n_groups; k++)
     if (&w->scope->groups[k] != w->lanes)
@@ -38,7 +10,7 @@ static pp_expr *with_members(const writer *w, pp_expr *expr)
   return expr;
 }
 
-static void collect_uses(writer *w, int piece, isl_set *instances)
+static void collect_uses(pp_copier *w, int piece, isl_set *instances)
 {
   pp_context *ctx = w->g->ctx;
   PP_EACH (access, w->instances[piece].statement->accesses) {
@@ -46,8 +18,8 @@ static void collect_uses(writer *w, int piece, isl_set *instances)
       continue;
     isl_set *cells = isl_set_apply(isl_set_copy(instances), isl_map_copy(access->cells));
     cells = PP_OWN(ctx, isl_set_intersect_params(cells, isl_set_copy(w->scope->known)));
-    use own = {access, pp_place_at(w->g, &w->instances[piece], access), cells, piece, w->uses.n,
-               false};
+    pp_use own = {access, pp_place_at(w->g, &w->instances[piece], access), cells, piece, w->uses.n,
+                  false};
     PP_EACH (other, w->uses)
       if (other.leader == other_index && other.access->array == access->array && access->is_exact &&
           other.access->is_exact && pp_type_equal(other.access->type, access->type) &&
@@ -58,7 +30,7 @@ static void collect_uses(writer *w, int piece, isl_set *instances)
 }
 
 /* The cells of a use for all members, in the whole loop.  */
-static isl_set *all_cells(const writer *w, const use *u, pp_var *counter)
+static isl_set *all_cells(const pp_copier *w, const pp_use *u, pp_var *counter)
 {
   isl_set *cells = pp_unbind(w->g->ctx, isl_set_copy(u->cells), counter);
   for (int k = 0; k < w->scope->n_groups; k++)
@@ -67,7 +39,7 @@ static isl_set *all_cells(const writer *w, const use *u, pp_var *counter)
 }
 
 /* Whether members whose address is not the same expression have different cells.  */
-static bool tells_members_apart(const writer *w, const use *u)
+static bool tells_members_apart(const pp_copier *w, const pp_use *u)
 {
   int n_used = 0;
   for (int k = 0; k < w->scope->n_groups; k++)
@@ -88,18 +60,24 @@ static bool tells_members_apart(const writer *w, const use *u)
   return is_injective || (storage && storage->lane_depth >= 0 && n_used == 1);
 }
 
-static bool can_promote(const writer *w, int index, pp_var *counter)
+static bool stays(const pp_copier *w, const pp_use *u, pp_var *counter)
 {
   pp_context *ctx = w->g->ctx;
-  const use *u = &w->uses.at[index];
-  if (u->place->op != PP_LOAD || !u->access->is_exact || pp_expr_has_op(u->place->args[0], PP_LOAD))
+  if (u->place->op != PP_LOAD)
     return false;
   pp_expr *address = u->place->args[0];
   for (int k = 0; k < w->scope->n_groups; k++)
     if (w->scope->groups[k].first == counter)
       address = pp_expr_substitute(ctx, address, w->scope->groups[k].member, pp_ref(ctx, counter));
   pp_expr *slope = pp_expr_slope(ctx, address, counter);
-  if (!slope || !pp_is_const(slope, 0) || !tells_members_apart(w, u))
+  return slope && pp_is_const(slope, 0);
+}
+
+bool pp_can_hold(const pp_copier *w, int index, pp_var *counter)
+{
+  const pp_use *u = &w->uses.at[index];
+  if (!u->access->is_exact || pp_expr_has_op(u->place->args[0], PP_LOAD) ||
+      !tells_members_apart(w, u))
     return false;
   bool is_private = u->access->array->is_private, is_touched = is_private, is_written = false;
   bool is_surely_written = is_private;
@@ -121,19 +99,19 @@ static bool can_promote(const writer *w, int index, pp_var *counter)
 
 static pp_expr *register_for(const pp_access *access, pp_expr *place, void *user)
 {
-  writer *w = user;
+  pp_copier *w = user;
   pp_context *ctx = w->g->ctx;
-  const use *leader = NULL;
+  const pp_use *leader = NULL;
   PP_EACH (u, w->uses)
     if (u.access == access && u.piece == w->piece)
       leader = &w->uses.at[u.leader];
   if (!leader || !leader->is_promoted)
     return place;
-  held wanted = {with_members(w, leader->place), NULL, NULL, access->is_write};
-  if (w->lanes && pp_expr_uses(wanted.place, w->lanes->member))
+  pp_held_cell wanted = {with_members(w, leader->place), NULL, NULL, access->is_write};
+  if (w->lanes && (wanted.place->op == PP_VAR || pp_expr_uses(wanted.place, w->lanes->member)))
     wanted.lane = w->lane;
   for (int i = 0; i < w->registers.n; i++) {
-    held *known = &w->registers.at[i];
+    pp_held_cell *known = &w->registers.at[i];
     if (pp_expr_equal(known->place, wanted.place) &&
         (!wanted.lane || pp_expr_equal(known->lane, wanted.lane))) {
       known->is_written |= access->is_write;
@@ -146,14 +124,14 @@ static pp_expr *register_for(const pp_access *access, pp_expr *place, void *user
   return pp_ref(ctx, wanted.variable);
 }
 
-static pp_expr *in_lanes(const writer *w, pp_code *block, pp_expr *expr, pp_expr *lane)
+static pp_expr *in_lanes(const pp_copier *w, pp_code *block, pp_expr *expr, pp_expr *lane)
 {
   if (w->lanes->lanes == 1)
     return pp_expr_substitute(w->g->ctx, expr, w->lanes->member, lane);
   return pp_vectorise(w->g, block, expr, w->lanes->member, lane, w->lanes->lanes);
 }
 
-static void store_lanes(const writer *w, pp_code *block, pp_expr *place, pp_expr *value,
+static void store_lanes(const pp_copier *w, pp_code *block, pp_expr *place, pp_expr *value,
                         pp_expr *lane)
 {
   if (w->lanes->lanes == 1)
@@ -162,7 +140,7 @@ static void store_lanes(const writer *w, pp_code *block, pp_expr *place, pp_expr
     pp_emit_vector_store(w->g, block, place, value, w->lanes->member, lane);
 }
 
-static void write_copy(writer *w)
+static void write_copy(pp_copier *w)
 {
   pp_instance instance = w->instances[w->piece];
   const pp_statement *statement = instance.statement;
@@ -182,7 +160,7 @@ static void write_copy(writer *w)
 }
 
 /* Writes the copies for every member of the groups from K on.  */
-static void write_members(writer *w, int k)
+static void write_members(pp_copier *w, int k)
 {
   pp_context *ctx = w->g->ctx;
   const pp_scope *scope = w->scope;
@@ -201,34 +179,54 @@ static void write_members(writer *w, int k)
     }
 }
 
-/* Writes LOOP, between the loads and the stores of the cells that it holds in registers.  */
-static void write_around(const writer *w, pp_code *loop)
+void pp_write_copies(pp_copier *w)
+{
+  write_members(w, 0);
+}
+
+void pp_load_registers(const pp_copier *w, pp_code *block)
+{
+  PP_EACH (cell, w->registers)
+    if (cell.place->op == PP_LOAD)
+      pp_emit_assign(w->g->ctx, block, cell.variable,
+                     cell.lane ? in_lanes(w, block, cell.place, cell.lane) : cell.place);
+}
+
+void pp_store_registers(const pp_copier *w, pp_code *block)
 {
   pp_context *ctx = w->g->ctx;
-  pp_code *block = w->scope->block;
-  if (w->registers.n) {
-    loop->first = pp_emit_let(ctx, block, "first", loop->first);
-    block = pp_when(ctx, block, pp_binary(ctx, PP_LE, loop->first, loop->last));
-    pp_emit_assign(ctx, block, loop->var, loop->first);
-  }
-  PP_EACH (cell, w->registers)
-    pp_emit_assign(ctx, block, cell.variable,
-                   cell.lane ? in_lanes(w, block, cell.place, cell.lane) : cell.place);
-  pp_emit(ctx, block, loop);
-  if (w->registers.n)
-    pp_emit_assign(ctx, block, loop->var, loop->first);
-  PP_EACH (cell, w->registers)
-    if (cell.is_written && cell.lane)
+  PP_EACH (cell, w->registers) {
+    if (!cell.is_written || cell.place->op != PP_LOAD)
+      continue;
+    if (cell.lane)
       store_lanes(w, block, cell.place, pp_ref(ctx, cell.variable), cell.lane);
-    else if (cell.is_written)
+    else
       pp_emit_store(ctx, block, cell.place, pp_ref(ctx, cell.variable));
+  }
+}
+
+/* Writes LOOP, between the loads and the stores of the cells that it holds in registers.  */
+static void write_around(const pp_copier *w, pp_code *block, pp_code *loop)
+{
+  pp_context *ctx = w->g->ctx;
+  if (w->registers.n == 0) {
+    pp_emit(ctx, block, loop);
+    return;
+  }
+  loop->first = pp_emit_let(ctx, block, "first", loop->first);
+  block = pp_when(ctx, block, pp_binary(ctx, PP_LE, loop->first, loop->last));
+  pp_emit_assign(ctx, block, loop->var, loop->first);
+  pp_load_registers(w, block);
+  pp_emit(ctx, block, loop);
+  pp_emit_assign(ctx, block, loop->var, loop->first);
+  pp_store_registers(w, block);
 }
 
 void pp_emit_block(pp_generator *g, const pp_scope *body, pp_code *loop)
 {
   pp_context *ctx = g->ctx;
-  writer w = {g, body, .instances = PP_NEW_ARRAY(ctx, pp_instance, g->pieces->n),
-              .block = loop ? loop->body : body->block};
+  pp_copier w = {g, body, .instances = PP_NEW_ARRAY(ctx, pp_instance, g->pieces->n),
+                 .block = loop ? loop->body : body->block};
   for (int k = 0; k < body->n_groups; k++)
     if (body->groups[k].lanes)
       w.lanes = &body->groups[k];
@@ -239,10 +237,17 @@ void pp_emit_block(pp_generator *g, const pp_scope *body, pp_code *loop)
       collect_uses(&w, i, instances);
   }
   for (int i = 0; loop && i < w.uses.n; i++)
-    w.uses.at[i].is_promoted = w.uses.at[i].leader == i && can_promote(&w, i, loop->var);
+    w.uses.at[i].is_promoted = w.uses.at[i].leader == i && stays(&w, &w.uses.at[i], loop->var) &&
+                               pp_can_hold(&w, i, loop->var);
   if (pp_failed(ctx))
     return;
-  write_members(&w, 0);
+  pp_code *block = body->block;
+  if (loop && loop->independent && !w.lanes)
+    pp_emit_pointwise(w, &block, loop);
+  if (loop && w.lanes && w.lanes->first != loop->var)
+    for (int i = body->span.first; i < body->span.end; i++)
+      pp_emit_prefetches(g, loop->body, &w.instances[i], w.lanes, loop->var, 1);
+  pp_write_copies(&w);
   if (loop)
-    write_around(&w, loop);
+    write_around(&w, block, loop);
 }

@@ -138,6 +138,7 @@ const pp_program *pp_generate(pp_context *ctx, const pp_options *options,
   PP_EACH (piece, schedule->pieces) {
     scope.instances[piece_index] = piece.instances;
     g.errno_codes |= pp_errno_codes_of(piece.statement);
+    g.deepest = piece.statement->depth > g.deepest ? piece.statement->depth : g.deepest;
   }
 
   pp_program *program = PP_NEW(ctx, pp_program);

@@ -50,6 +50,7 @@ typedef struct {
   const pp_region *region;
   const pp_schedule *schedule;
   const pp_piece_list *pieces;
+  int deepest; /* the most loops of the source around a statement */
 
   /* Runs before anything is written, with only the region's parameters known.  */
   pp_code *sizing;
@@ -174,6 +175,13 @@ void pp_emit_vector_instance(pp_generator *g, pp_code *block, const pp_instance 
                              const pp_var *member, pp_expr *first, int lanes);
 /* Writes the one instance in SET of the piece INDEX, under a test unless SCOPE knows it runs.  */
 void pp_emit_guarded(pp_generator *g, const pp_scope *scope, int index, __isl_keep isl_set *set);
+
+/* ---- prefetch.c */
+
+/* Prefetches for INSTANCE, in the lanes of GROUP, what later iterations of the loop of COUNTER will
+   touch; for STEPS iterations at a time.  */
+void pp_emit_prefetches(pp_generator *g, pp_code *block, const pp_instance *instance,
+                        const pp_group *group, pp_var *counter, int steps);
 
 /* ---- storage.c: private arrays and packed copies */
 

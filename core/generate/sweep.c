@@ -233,6 +233,9 @@ void pp_emit_sweep(pp_generator *g, const pp_sweep *sweep, const pp_scope *body,
   pp_emit_assign(ctx, body->block, sweep->counter, loop->first);
   move_all(&w, body->block, BEFORE_LOOP);
   pp_emit(ctx, body->block, loop);
+  for (int i = body->span.first; i < body->span.end; i++)
+    pp_emit_prefetches(g, loop->body, &sweep->instances[i], sweep->group, sweep->counter,
+                       sweep->lanes);
   move_all(&w, loop->body, BEFORE_STEPS);
   for (w.step = 0; w.step < sweep->lanes; w.step++)
     for (w.piece = body->span.first; w.piece < body->span.end; w.piece++)
