@@ -122,7 +122,7 @@ tree block_element(const gcall *call)
   enum { depth_limit = 4, widest = 8 };
   built_in_function code = builtin_code(call);
   bool clears = code == BUILT_IN_MEMSET && integer_zerop(gimple_call_arg(call, 1));
-  if ((!clears && code != BUILT_IN_MEMCPY) || gimple_call_lhs(call))
+  if ((!clears && code != BUILT_IN_MEMCPY && code != BUILT_IN_MEMMOVE) || gimple_call_lhs(call))
     return NULL_TREE;
   tree type = pointee(gimple_call_arg(call, 0));
   int size = type ? (int)int_size_in_bytes(type) : 0;

@@ -8,7 +8,7 @@ enum class call_kind {
   hint,     /* can be left out */
   identity, /* returns its first argument */
   constant, /* its result depends on its arguments alone; it may set errno */
-  block,    /* memset or memcpy of whole elements, which is a loop */
+  block,    /* memset, memcpy or memmove of whole elements, which is a loop */
   other
 };
 

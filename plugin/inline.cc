@@ -31,6 +31,14 @@ bool may_inline(cgraph_edge *call, cgraph_node *callee)
          targetm.target_option.can_inline_p(caller, decl);
 }
 
+/* Once a helper is inlined, a failed assertion may turn out to be dead code, and the size that
+   std::copy hands to memmove may turn out to be whole elements.  */
+bool may_be_lifted(const gcall *call)
+{
+  return classify_call(call) != call_kind::other || gimple_call_noreturn_p(call) ||
+         builtin_code(call) == BUILT_IN_MEMMOVE || builtin_code(call) == BUILT_IN_MEMSET;
+}
+
 /* Takes from ROOM what inlining CALL and the calls in it would add.  */
 bool fits_inline(cgraph_edge *call, int depth, int &room)
 {
@@ -42,11 +50,9 @@ bool fits_inline(cgraph_edge *call, int depth, int &room)
     for_each_statement(block, [&](gimple *stmt) {
       room = is_a<ggoto *>(stmt) || is_a<gasm *>(stmt) ? -1 : room - 1;
     });
-  /* A call that does not return is a failed assertion, which may turn out to be dead code.  */
   for (cgraph_edge *inner = callee->callees; inner && room >= 0; inner = inner->next_callee)
     if (read_marker(inner->call_stmt).call ||
-        (classify_call(inner->call_stmt) == call_kind::other &&
-         !gimple_call_noreturn_p(inner->call_stmt) && !fits_inline(inner, depth + 1, room)))
+        (!may_be_lifted(inner->call_stmt) && !fits_inline(inner, depth + 1, room)))
       return false;
   return room >= 0;
 }

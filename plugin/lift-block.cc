@@ -1,4 +1,5 @@
-/* Lifts what moves many scalars at once: memset, memcpy and the assignment of aggregates.  */
+/* Lifts what moves many scalars at once: memset, memcpy, memmove and the assignment of aggregates.
+ */
 #include "lifter.h"
 
 #include "calls.h"
@@ -69,7 +70,8 @@ tree array_element(tree type)
 
 } // namespace
 
-void lifter::lift_block(tree element, pp_expr *bytes, block_operand target, block_operand copied)
+pp_nest_loop *lifter::lift_block(tree element, pp_expr *bytes, block_operand target,
+                                 block_operand copied)
 {
   pp_type type = lift_type(element), size = bytes->type;
   pp_instruction_list *outer_list = list;
@@ -98,6 +100,7 @@ void lifter::lift_block(tree element, pp_expr *bytes, block_operand target, bloc
   PP_PUSH(ctx, result->carried, counter);
   list = outer_list;
   predicate = outer_predicate;
+  return result;
 }
 
 void lifter::lift_block_call(gcall *call)
@@ -108,8 +111,9 @@ void lifter::lift_block_call(gcall *call)
   };
   pp_expr *bytes = value(gimple_call_arg(call, 2));
   block_operand target = operand(0);
-  lift_block(block_element(call), bytes, target,
-             builtin_code(call) == BUILT_IN_MEMSET ? block_operand{} : operand(1));
+  block_operand copied = builtin_code(call) == BUILT_IN_MEMSET ? block_operand{} : operand(1);
+  lift_block(block_element(call), bytes, target, copied)->is_move =
+      builtin_code(call) == BUILT_IN_MEMMOVE;
 }
 
 void lifter::lift_aggregate_copy(tree target, tree copied)

@@ -91,7 +91,8 @@ private:
   void mark_local_objects();
 
   /* lift-block.cc */
-  void lift_block(tree element, pp_expr *bytes, block_operand target, block_operand copied);
+  pp_nest_loop *lift_block(tree element, pp_expr *bytes, block_operand target,
+                           block_operand copied);
   void lift_block_call(gcall *call);
   void lift_aggregate_copy(tree target, tree copied);
 

@@ -124,6 +124,19 @@ static void add_guards(pp_modeller *m, const pp_guard_queue *queue)
             (pp_guard){queue->prelude, pp_const(m->ctx, pp_bool, true), "", queue == &m->early});
 }
 
+static void check_moves(pp_modeller *m)
+{
+  PP_EACH (scope, m->scopes)
+    PP_EACH (statement, m->statements) {
+      if (!scope->source->is_move || statement->loops[scope->depth - 1] != scope->loop)
+        continue;
+      PP_EACH (access, statement->accesses)
+        if (!access->is_write && access->array == statement->target->array)
+          pp_refuse(m->ctx, statement->location,
+                    "this copy may overlap its source; write it as a loop");
+    }
+}
+
 static void bound_loops(pp_modeller *m)
 {
   name_values(m, m->nest->pragmas);
@@ -143,7 +156,7 @@ const pp_region *pp_region_from_nest(pp_context *ctx, const pp_options *options,
 {
   static void (*const stages[])(pp_modeller *) = {
       pp_survey,          bound_loops,    pp_place_variables, pp_plan_actions,
-      pp_make_statements, pp_make_arrays, finish_sets};
+      pp_make_statements, pp_make_arrays, check_moves,        finish_sets};
   pp_modeller m = {.ctx = ctx,
                    .options = options,
                    .nest = nest,

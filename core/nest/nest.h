@@ -70,6 +70,7 @@ typedef struct pp_nest_loop {
   PP_LIST(pp_carried) carried;
   pp_instruction_list test, body;
   pp_expr *condition;
+  bool is_move; /* it stands for memmove, and is wrong if it copies within one array */
 } pp_nest_loop;
 
 /* An input that is known to be the address of a declared object.  */
@@ -97,6 +98,8 @@ typedef struct {
   bool unrequested;       /* found by the whole-file option: as if marked `auto`, but silent */
   pp_var_list inputs;
   PP_LIST(pp_object) objects;
+  pp_var_list arguments;  /* the inputs that are pointer arguments of the function */
+  pp_var_list restricted; /* those of them that are declared `restrict` */
   pp_instruction_list body;
   PP_LIST(pp_output) outputs;
   PP_LIST(pp_guess) guesses;

@@ -93,12 +93,13 @@ KERNEL void product(matrix<number> &c, const matrix<number> &a)
     }
 }
 
-KERNEL void rows(matrix<double> &m)
+KERNEL void rows(matrix<double> &m, const double *first)
 {
 #pragma poly reverse
   for (size_t i = 0; i < m.height; i++) {
     auto row = m.row(i);
     std::fill(row.begin(), row.end(), (double)i);
+    std::copy(first, first + i, row.begin());
   }
 }
 
@@ -151,7 +152,7 @@ int main()
   K_OUTPUT(double, &c(0, 0), n *n * 2);
 
   matrix<double> m(n, n + 2);
-  rows(m);
+  rows(m, in[0].data());
   local_lambda(m, 0.25);
   K_OUTPUT(double, &m(0, 0), n *(n + 2));
 

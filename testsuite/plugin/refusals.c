@@ -55,6 +55,13 @@ void effects(int n, void (*function)(int))
     B[i].low = 1; /* { dg-message "bit-field" } */
 }
 
+void moves(int n, double *a)
+{
+#pragma poly reverse /* { dg-warning "left as written" } */
+  for (int i = 0; i < n; i++)
+    __builtin_memmove(a + 8 * i + 1, a + 8 * i, 7 * sizeof *a); /* { dg-message "overlap" } */
+}
+
 void jumps(int n)
 {
   if (setjmp(buffer))
