@@ -257,7 +257,7 @@ static pp_axis *add_loop(builder *b, entry **entries, int n, int index)
       axis->name = name;
     pp_add_alias(b->ctx, axis, name ? name : numbered);
     isl_aff *date = date_of(entries[i], index);
-    axis->is_tile |= isl_aff_dim(date, isl_dim_div) > 0;
+    axis->is_tile |= isl_aff_dim(date, isl_dim_div) > 0 || (name && strstr(name, ".tile"));
     pp_piece_insert(b->ctx, &entries[i]->piece, entries[i]->piece.depth, axis, date);
   }
   pp_add_alias(b->ctx, axis, numbered);

@@ -7,7 +7,7 @@
 build() {
   local compiler=$CC
   [[ $1 == *.cc ]] && compiler=$CXX
-  "$compiler" -O1 -ffp-contract=off -I"$ROOT/examples/kernels" -fopenmp -fplugin="$PLUGIN" -Werror \
+  "$compiler" -O0 -ffp-contract=off -I"$ROOT/examples/kernels" -fopenmp -fplugin="$PLUGIN" -Werror \
     -fplugin-arg-polyplug-dispatch=no -fplugin-arg-polyplug-report="$2.txt" "$1" -lm -o "$2" &&
     sed -n 's/^    \(#pragma poly .*\)/\1/p' "$2.txt"
 }
@@ -26,6 +26,6 @@ reproduces() {
     cmp <(./automatic small) <(./explicit small)
 }
 
-for file in ${KERNELS:-advect_1d.c cholesky_columns.c dgemm_ld.c edge_pipeline.c sor_2d.c}; do
+for file in ${KERNELS:-advect_1d.c attention_scores.c cholesky_columns.c tridiagonal_batch.c}; do
   check "$file" reproduces "$file"
 done
