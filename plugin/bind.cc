@@ -17,6 +17,7 @@ struct recorded_pragma {
   const char *text;
   location_t location;
   std::vector<binding> bindings;
+  int id;
 };
 
 /* X, if STATEMENT is (void)X.  */
@@ -43,7 +44,7 @@ recorded_pragma read_record(tree statement)
       value && TREE_CODE(value) == STRING_CST ? read_payload(TREE_STRING_POINTER(value)) : nullptr;
   if (!payload)
     return {};
-  return {(record_kind)*payload, payload + 1, statement_location(statement), {}};
+  return {(record_kind)*payload, payload + 1, statement_location(statement), {}, 0};
 }
 
 slot_list statements_of(tree list)
@@ -213,6 +214,10 @@ bool survey(const recorded_pragma &recorded, pp_pragma_reach &reach)
 recorded_pragma take_record(const slot_list &slots, size_t index)
 {
   recorded_pragma recorded = read_record(*slots[index]);
+  /* Lambdas and nested functions may be inlined, so ids are unique in the file.  They grow from
+     outer pragmas to inner ones, and within a stack towards the loop.  */
+  static int last_id;
+  recorded.id = ++last_id;
   size_t end = skip_record(slots, index);
   for (size_t i = index + 1; i < end; i += 2)
     if (tree value = named_value(discarded_value(*slots[i + 1])))
@@ -276,7 +281,7 @@ private:
   void bind_to_next(const recorded_pragma &recorded, const slot_list &slots, size_t index);
   void close(const recorded_pragma &recorded, tree *slot);
   void extend(const open_end &pragma);
-  int enclose(const recorded_pragma &recorded, marker_kind kind, tree *first, tree *last);
+  void enclose(const recorded_pragma &recorded, marker_kind kind, tree *first, tree *last);
 
   std::vector<bracket> brackets;
   std::vector<opening> openings;
@@ -286,16 +291,12 @@ private:
   std::set<tree> bodies;
 };
 
-int binder::enclose(const recorded_pragma &recorded, marker_kind kind, tree *first, tree *last)
+void binder::enclose(const recorded_pragma &recorded, marker_kind kind, tree *first, tree *last)
 {
-  /* Lambdas and nested functions may be inlined, so ids are unique in the file.  Those of one stack
-     of pragmas must grow towards the loop.  */
-  static int last_id;
-  int id = ++last_id;
+  int id = recorded.id;
   brackets.push_back(
       {first, last, run_time_marker(recorded.location, kind, id, recorded.text, recorded.bindings),
        run_time_marker(recorded.location, marker_kind::end, id)});
-  return id;
 }
 
 void binder::bind_to_next(const recorded_pragma &recorded, const slot_list &slots, size_t index)
@@ -307,7 +308,8 @@ void binder::bind_to_next(const recorded_pragma &recorded, const slot_list &slot
     fused[next[0]] += (size_t)reach.n_loops - 1;
     if (reach.n_loops > 1)
       open_ends.push_back({brackets.size(), index, slots});
-    mark_iteration(*next[0], enclose(recorded, marker_kind::loop_pragma, next[0], next[0]), "");
+    enclose(recorded, marker_kind::loop_pragma, next[0], next[0]);
+    mark_iteration(*next[0], recorded.id, "");
   } else if (reach.allows_block && index < slots.size() && is_block_with_loop(slots[index])) {
     enclose(recorded, marker_kind::block_pragma, slots[index], slots[index]);
   } else {

@@ -41,6 +41,14 @@ std::vector<basic_block> test_blocks(loop_p lifted)
   return blocks;
 }
 
+/* EXPR and all that it is made of.  */
+void collect_parts(const pp_expr *expr, std::set<const void *> &parts)
+{
+  if (parts.insert(expr->op == PP_VAR ? (const void *)expr->var : expr).second)
+    for (int i = 0; i < expr->n_args; i++)
+      collect_parts(expr->args[i], parts);
+}
+
 bool has_store(basic_block block)
 {
   bool found = false;
@@ -270,9 +278,11 @@ const char *lifter::counter_name(loop_p lifted, const pp_nest_loop *result)
 {
   if (loop_names.count(lifted))
     return loop_names[lifted];
+  std::set<const void *> tested;
+  collect_parts(result->condition, tested);
   const char *name = nullptr;
   PP_EACH (carried, result->carried)
-    if (carried.inside->name && pp_expr_uses(result->condition, carried.inside) &&
+    if (carried.inside->name && tested.count(carried.inside) &&
         (!name || carried.next->op == PP_ADD))
       name = carried.inside->name;
   return name ? name : pp_format(ctx, "loop%d", LOCATION_LINE((location_t)result->location));

@@ -99,9 +99,9 @@ opt_pass *make_cleanup_passes(gcc::context *compiler)
        << make_pass_ccp << make_pass_forwprop << drop_assumptions << make_pass_copy_prop
        << make_pass_dce << release_variables << make_pass_sra_early << make_pass_ccp
        << unroll_library_loops << make_pass_ccp << make_pass_forwprop << split_chosen_loads
-       << make_pass_dce << release_variables << make_pass_sra_early << make_pass_lower_complex
-       << make_pass_forwprop << reuse_loads << make_pass_ccp << make_pass_copy_prop
-       << move_tests_to_top << make_pass_copy_prop << make_pass_dce << release_variables
-       << make_early_phiopt << make_pass_dce;
+       << make_pass_phiprop << make_pass_dce << release_variables << make_pass_sra_early
+       << make_pass_lower_complex << make_pass_forwprop << reuse_loads << make_pass_ccp
+       << make_pass_copy_prop << move_tests_to_top << make_pass_copy_prop << make_pass_dce
+       << release_variables << make_early_phiopt << make_pass_dce;
   return list.first;
 }

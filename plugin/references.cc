@@ -57,11 +57,11 @@ gassign *load_from(basic_block block, gassign *load, tree address)
   return copy;
 }
 
-/* Repeats the choice at LOAD, with a load in each arm.  DEPTH bounds the choices that follow.  */
-void split_load(gassign *load, int depth)
+/* Repeats the choice at LOAD, with a load in each arm.  So on, while ROOM lasts.  */
+void split_load(gassign *load, int &room)
 {
   gphi *phi = address_choice(load);
-  if (!phi || depth == 0)
+  if (!phi || room-- <= 0)
     return;
   basic_block fork = get_immediate_dominator(CDI_DOMINATORS, gimple_bb(phi));
   gcond *branch = branch_of(fork);
@@ -87,17 +87,19 @@ void split_load(gassign *load, int depth)
     add_phi_arg(merged, gimple_assign_lhs(copy), single_succ_edge(gimple_bb(copy)),
                 gimple_location(load));
   for (gassign *copy : copies)
-    split_load(copy, depth - 1);
+    split_load(copy, room);
 }
 
 } // namespace
 
 unsigned split_chosen_loads()
 {
-  enum { depth_limit = 6 };
+  enum { choice_limit = 32 };
   calculate_dominance_info(CDI_DOMINATORS);
-  for (gassign *load : loads_in_loops())
-    split_load(load, depth_limit);
+  for (gassign *load : loads_in_loops()) {
+    int room = choice_limit;
+    split_load(load, room);
+  }
   return 0;
 }
 

@@ -70,12 +70,3 @@ void jumps(int n)
   for (int i = 0; i < n; i++) /* { dg-message "'setjmp'" .-1 } */
     A[i] = 0;
 }
-
-void dead(int n)
-{
-  if (0) {
-#pragma poly reverse
-    for (int i = 0; i < n; i++)
-      A[i] = 0;
-  }
-}

@@ -50,6 +50,7 @@ KERNEL void blocks(int n)
   }
 #pragma scop /* { dg-optimized "polyplug" } */
   double scale = B[1][1];
+#pragma poly reverse
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
       A[j][i] *= scale;
