@@ -79,14 +79,17 @@ unsigned release_variables()
   return 0;
 }
 
-/* In a loop, `if (x) __builtin_unreachable()` is no way out.  */
+/* In a loop or right after it, `if (x) __builtin_unreachable()` is no way out.  */
 unsigned drop_assumptions()
 {
-  for (basic_block block : blocks_of(cfun))
+  for (basic_block block : blocks_of(cfun)) {
+    bool is_near =
+        bb_loop_depth(block) || (single_pred_p(block) && bb_loop_depth(single_pred(block)));
     for (edge taken : block->succs)
-      if (bb_loop_depth(block) && branch_of(block) && !EDGE_COUNT(taken->dest->succs) &&
+      if (is_near && branch_of(block) && !EDGE_COUNT(taken->dest->succs) &&
           gimple_seq_unreachable_p(bb_seq(taken->dest)))
         never_take(taken);
+  }
   return TODO_cleanup_cfg;
 }
 

@@ -118,7 +118,10 @@ static isl_stat gather_content(isl_set *domain, isl_aff *aff, void *user)
 /* A factor that all values share stays outside the atom, where it can be seen to be a stride.  */
 const pp_polynomial *pp_piece(pp_modeller *m, isl_pw_aff *function)
 {
-  function = isl_pw_aff_coalesce(isl_pw_aff_gist_params(function, isl_set_copy(m->context)));
+  /* isl 0.24's isl_pw_aff_gist_params fails on a function of several pieces.  */
+  isl_set *known = isl_set_intersect_params(isl_set_universe(isl_pw_aff_get_domain_space(function)),
+                                            isl_set_copy(m->context));
+  function = isl_pw_aff_coalesce(isl_pw_aff_gist(function, known));
   function = PP_OWN(m->ctx, drop_idle_coordinates(function));
   if (isl_pw_aff_isa_aff(function) == isl_bool_true) {
     isl_aff *aff = PP_OWN(m->ctx, isl_pw_aff_as_aff(isl_pw_aff_copy(function)));
