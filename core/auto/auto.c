@@ -73,7 +73,7 @@ void pp_plan_cluster(pp_planner *p, pp_task task)
   }
   if (!pp_try_contraction(p, &task, &hot) && !pp_try_time_tiles(p, &task, &hot) &&
       !pp_try_split(p, &task, &hot) && !pp_try_parallel(p, &task, &hot) &&
-      !pp_try_wavefront(p, &task, &hot))
+      !pp_try_solve(p, &task, &hot) && !pp_try_wavefront(p, &task, &hot))
     plan_source_loops(p, &task, &hot);
 }
 

@@ -23,15 +23,17 @@ static bool extend(pp_planner *p, pp_task *task, const pp_shape *hot, band *b, i
   return true;
 }
 
-/* The body of the tiles of B.  Rows of tiles follow each other on threads.  */
+/* The body of the tiles of B, whose loops come in that ORDER.  Rows of tiles follow each other on
+   threads.  */
 static pp_task tile_band(pp_planner *p, pp_task task, const pp_shape *hot, const band *b,
-                         const long *sizes)
+                         const int *order, const long *sizes)
 {
   bool is_pipeline = !task.is_threaded;
-  for (int i = 0; i < b->n; i++) {
-    pp_axis *axis = pp_axis_for(p, hot, b->coordinates[i],
-                                i == 0 && is_pipeline ? PP_RUN_PIPELINE : PP_RUN_SERIAL, 0);
-    task = pp_wrap_tiles(p, &task, axis, b->positions[i], sizes[i]);
+  for (int k = 0; k < b->n; k++) {
+    int i = order[k];
+    pp_run run = k == 0 && is_pipeline ? PP_RUN_PIPELINE : PP_RUN_SERIAL;
+    task = pp_wrap_tiles(p, &task, pp_axis_for(p, hot, b->coordinates[i], run, 0), b->positions[i],
+                         sizes[i]);
   }
   return task;
 }
@@ -57,43 +59,25 @@ static long power_of_two_below(long value, long least)
   return least;
 }
 
-/* By how many positions the loop AT of B moves in each time step.  */
-static long slope_of(pp_planner *p, const pp_shape *hot, const band *b, int at)
+/* Sizes for which one time step of a tile fits the cache.  Rows stay long.  */
+static void choose_sizes(pp_planner *p, const pp_task *task, const band *b, int n_space,
+                         long *sizes)
 {
-  isl_val *slope =
-      isl_aff_get_coefficient_val(b->positions[at][hot->index], isl_dim_in, b->coordinates[0]);
-  return pp_val_to_long(p->ctx, isl_val_abs(slope));
-}
-
-/* Sizes for which the cells of a tile, with its slopes, fit the cache.  Rows stay long.  */
-static void choose_sizes(pp_planner *p, const pp_task *task, const pp_shape *hot, const band *b,
-                         int n_space, long *sizes)
-{
-  enum { LONG_ROW = 1024, TYPICAL_ROW = 160, STRIP = 32 };
-  long bytes = point_bytes(p, task), slope = slope_of(p, hot, b, 1);
-  slope = slope > 1 ? slope : 1;
-  if (b->n <= n_space) { /* the loops that are not tiled fill the cache */
-    for (int i = 0; i < b->n; i++)
-      sizes[i] = STRIP;
-    return;
-  }
-  for (int i = 1; i < b->n; i++)
-    sizes[i] = LONG_ROW;
-  if (n_space == 1) {
-    sizes[0] = 32;
-    sizes[1] = power_of_two_below(p->options->l1_bytes / 2 / bytes, 512);
-    return;
-  }
+  enum { LONG_ROW = 1024, TYPICAL_ROW = 160, STRIP = 32, PLANES = 16 };
+  long bytes = point_bytes(p, task);
   long rows = p->options->l2_bytes / bytes / (n_space == 2 ? LONG_ROW : TYPICAL_ROW);
-  if (n_space == 2) {
-    sizes[1] = power_of_two_below(rows / 2, 16);
-    sizes[0] = sizes[1] / slope > 4 ? sizes[1] / slope : 4;
-    return;
-  }
-  sizes[0] = 8 / slope > 2 ? 8 / slope : 2;
-  sizes[1] = 8;
-  for (int i = 2; i < b->n && i < n_space; i++)
-    sizes[i] = power_of_two_below(rows / 16, 8);
+  sizes[0] = n_space == 2 ? 8 : n_space == 1 ? 16 : 64;
+  for (int i = 1; i < b->n; i++)
+    if (b->n <= n_space) /* the loops that are not tiled fill the cache */
+      sizes[i] = STRIP;
+    else if (n_space == 1)
+      sizes[i] = power_of_two_below(p->options->l1_bytes / 2 / bytes, 512);
+    else if (i == n_space)
+      sizes[i] = LONG_ROW;
+    else if (n_space == 2)
+      sizes[i] = power_of_two_below(rows / 2, 16);
+    else
+      sizes[i] = i == 1 ? PLANES : power_of_two_below(2 * rows / 3 / PLANES, 8);
 }
 
 /* A piece as deep as HOT that writes a cell of the program's own in every iteration of a sweep.  */
@@ -147,11 +131,16 @@ bool pp_try_time_tiles(pp_planner *p, pp_task *task, const pp_shape *hottest)
   if (b.n < 2)
     return false;
   long sizes[PP_MAX_DEPTH];
-  choose_sizes(p, task, &hot, &b, n_space, sizes);
+  choose_sizes(p, task, &b, n_space, sizes);
   if (n_space > 2 && b.n > n_space)
     b.n = n_space;
   p->gains[PP_GAIN_TIME_TILED] = true;
-  pp_task tile = tile_band(p, *task, &hot, &b, sizes);
+  /* A strip of space goes through all time, and the next follows it on another thread.  So even a
+     few time steps keep the threads busy.  */
+  int time_place = n_space > 2 ? b.n - 1 : 1;
+  for (int k = 0; k < b.n; k++)
+    order[k] = k == time_place ? 0 : k + (k < time_place);
+  pp_task tile = tile_band(p, *task, &hot, &b, order, sizes);
   pp_plan(p, pp_wrap(p, &tile, pp_axis_for(p, &hot, time, PP_RUN_SERIAL, 0), b.positions[0]));
   return true;
 }
@@ -162,7 +151,9 @@ bool pp_try_wavefront(pp_planner *p, pp_task *task, const pp_shape *hot)
 {
   enum { TILE_ROWS = 32, TILE_COLUMNS = 1024 };
   int order[PP_MAX_DEPTH], n = pp_stride_order(p, hot, order);
-  if (n < 2 || (n > 2 && task->is_threaded) || p->effort == PP_EFFORT_SOURCE_LOOPS)
+  bool is_sweep = !(hot->free & ~pp_access_coordinates(hot->statement->target));
+  if (n < 2 || !is_sweep || task->is_blocked || (n > 2 && task->is_threaded) ||
+      p->effort == PP_EFFORT_SOURCE_LOOPS)
     return false;
   band b = {0};
   if (!extend(p, task, hot, &b, order[0], PP_FORWARD) ||
@@ -170,7 +161,8 @@ bool pp_try_wavefront(pp_planner *p, pp_task *task, const pp_shape *hot)
     return false;
   pp_task tile = *task;
   if (!task->is_threaded && p->options->threads)
-    tile = tile_band(p, tile, hot, &b, n > 2 ? (long[]){4, 16} : (long[]){TILE_ROWS, TILE_COLUMNS});
+    tile = tile_band(p, tile, hot, &b, (int[]){0, 1},
+                     n > 2 ? (long[]){4, 16} : (long[]){TILE_ROWS, TILE_COLUMNS});
   p->gains[PP_GAIN_WAVEFRONT] |= n == 2 || tile.is_threaded;
   if (n > 2) {
     pp_plan(p, pp_wrap(p, &tile, pp_axis_for(p, hot, order[0], PP_RUN_SERIAL, 0), b.positions[0]));

@@ -7,8 +7,8 @@
 enum {
   ROW_UNIT = 24,      /* a multiple of the rows of every register tile */
   COLUMN_BYTES = 256, /* and of their widths */
-  MOST_ROWS = 576,
-  MOST_COLUMNS = 512,
+  MOST_ROWS = 1056,
+  MOST_COLUMNS = 384,
   TRIANGLE_SIDE = 64, /* for a loop whose tiles leave sums outside the contraction */
   FACTOR_SIDE = 96,   /* where each tile waits for those above it and to its left */
   LEAST_SUMS = 4
@@ -238,8 +238,10 @@ static void size_tiles(const pp_shape *hot, pp_coordinates side, bool is_column,
                        bool is_triangle, tiled_loop *loop)
 {
   long unit = is_column ? COLUMN_BYTES / pp_lane_bytes(hot->statement) : ROW_UNIT;
-  long most = (is_column ? MOST_COLUMNS : MOST_ROWS) / (is_triangle ? 2 : 1);
-  long most_inner = is_column ? most / 2 : 2 * ROW_UNIT;
+  long most = is_column                                     ? MOST_COLUMNS
+              : is_triangle || __builtin_popcount(side) > 1 ? MOST_COLUMNS
+                                                            : MOST_ROWS;
+  long most_inner = is_column ? most / 2 : 2L * ROW_UNIT;
   if (__builtin_popcount(side) > 1 && loop->d == inner) {
     most = most_inner;
   } else if (__builtin_popcount(side) > 1) {
@@ -303,4 +305,40 @@ bool pp_try_contraction(pp_planner *p, pp_task *task, const pp_shape *hot)
     return p->gains[PP_GAIN_CONTRACTION] = true;
   *p = before;
   return false;
+}
+
+/* A triangular solve: a block of rows takes the sums over the rows before it side by side.  */
+bool pp_try_solve(pp_planner *p, pp_task *task, const pp_shape *hot)
+{
+  enum { SOLVE_ROWS = 16 };
+  pp_roles roles = {.rows = pp_access_coordinates(hot->statement->target) & hot->free};
+  roles.sums = hot->free & ~roles.rows;
+  if (task->is_tiled || !hot->statement->accumulator || __builtin_popcount(roles.rows) != 1 ||
+      !roles.sums || !(pp_tied_to(p->ctx, hot->statement, roles.sums) & roles.rows))
+    return false;
+  int d = __builtin_ctz(roles.rows);
+  isl_aff **positions = pp_hyperplane(p, task, hot, d, 0, PP_FORWARD);
+  if (!positions)
+    return false;
+  pp_task tile =
+      pp_wrap_tiles(p, task, pp_axis_for(p, hot, d, PP_RUN_SERIAL, 0), positions, SOLVE_ROWS);
+  pp_piece_list pieces = {0};
+  pp_shape shape = pp_shape_of(p, &tile, hot->index);
+  int common = -1;
+  PP_EACH (piece, tile.pieces)
+    if (piece_index != hot->index)
+      PP_PUSH(p->ctx, pieces, piece);
+    else if (cut_common_sums(p, &pieces, &shape, tile.depth, roles))
+      common = pieces.n - 1;
+  tile = pp_task_of(p, &tile, pieces);
+  int *component = PP_NEW_ARRAY(p->ctx, int, pieces.n);
+  pp_components(p, &tile, false, component);
+  if (common < 0 ||
+      pp_components_task(p, &tile, component, component[common], component[common] + 1).pieces.n >
+          1)
+    return false;
+  tile.is_threaded = tile.is_blocked = true; /* a block is too small to share out */
+  p->gains[PP_GAIN_TILED] = true;
+  pp_plan(p, tile);
+  return true;
 }

@@ -273,6 +273,11 @@ static void plan_pointwise(const view *v)
       pp_plan(p, tile);
   } else if (v->n == 1 && needs_own_lanes(v, inner)) {
     plan_grouped(v, inner, PP_RUN_LANES, 0);
+  } else if (v->n == 2 && v->hot->extents[inner] <= NARROW_STRIP / 2 &&
+             v->hot->extents[inner] >= FEW_ITERATIONS &&
+             v->hot->extents[v->order[0]] == PP_UNBOUNDED && v->task->is_tiled &&
+             lane_bytes(v->task)) {
+    plan_grouped(v, inner, PP_RUN_LANES, 0);
   } else if (v->n == 2 && shares_rows(v) && !v->task->is_blocked) {
     plan_grouped(v, v->order[0], PP_RUN_JAM, STENCIL_ROWS);
   } else {

@@ -127,6 +127,7 @@ bool pp_is_time(const pp_access *target, int d);
 /* ---- The strategies.  Each returns false, and does nothing, where it does not apply.  */
 
 bool pp_try_contraction(pp_planner *p, pp_task *task, const pp_shape *hot); /* blocking.c */
+bool pp_try_solve(pp_planner *p, pp_task *task, const pp_shape *hot);
 bool pp_fits_contraction(pp_planner *p, const pp_shape *shape);
 bool pp_try_time_tiles(pp_planner *p, pp_task *task, const pp_shape *hot); /* band.c */
 bool pp_try_wavefront(pp_planner *p, pp_task *task, const pp_shape *hot);

@@ -235,7 +235,7 @@ static void lay_out(pp_contraction *c)
   }
 }
 
-/* Equal blocks, whose column operands take at most half of the second-level cache.  */
+/* Equal blocks, whose column operands take not much over half of the second-level cache.  */
 static pp_expr *block_length(const pp_contraction *c)
 {
   enum { LEAST_SUMS = 64 };
@@ -243,9 +243,9 @@ static pp_expr *block_length(const pp_contraction *c)
   int bytes = 1;
   PP_EACH (operand, c->operands)
     bytes += operand.is_column ? pp_type_bytes(operand.expr->type) : 0;
-  pp_expr *most =
-      pp_binary(ctx, PP_DIV, pp_int(ctx, c->g->options->l2_bytes / 2 / (bytes > 1 ? bytes - 1 : 1)),
-                c->columns.count);
+  pp_expr *most = pp_binary(
+      ctx, PP_DIV, pp_int(ctx, c->g->options->l2_bytes * 5 / 8 / (bytes > 1 ? bytes - 1 : 1)),
+      c->columns.count);
   most = pp_with(ctx, PP_MIN, pp_with(ctx, PP_MAX, most, LEAST_SUMS), PP_BLOCK_SUMS);
   pp_expr *last = pp_with(ctx, PP_SUB, c->sums.count, 1);
   pp_expr *n_blocks = pp_with(ctx, PP_ADD, pp_binary(ctx, PP_DIV, last, most), 1);

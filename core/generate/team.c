@@ -2,7 +2,9 @@
 #include "generate/generator.h"
 
 /* A thread must have about so many instructions to run before it repays its start.  */
-static const double WORK_PER_THREAD = 150000;
+static const double WORK_PER_THREAD = 200000;
+/* A thread of a pipeline must also repay the cache lines that it hands on.  */
+static const double WORK_PER_STAGE = 1e7;
 
 bool pp_is_threaded(const pp_axis *axis)
 {
@@ -51,8 +53,9 @@ pp_expr *pp_emit_thread_count(pp_generator *g, const pp_scope *scope, pp_expr *n
   pp_expr *count = pp_binary(ctx, PP_MIN, pp_ref(ctx, g->max_threads), n_tasks);
   if (!pp_is_clocked(g, scope->span.first) && !pp_next_axis(g, scope)->is_pinned &&
       !g->options->ignore_profit) {
-    pp_expr *worth =
-        pp_mul(ctx, pp_work_of(g, scope), pp_real(ctx, pp_double, 1 / WORK_PER_THREAD));
+    bool is_pipeline = pp_next_axis(g, scope)->run == PP_RUN_PIPELINE;
+    double least = is_pipeline ? WORK_PER_STAGE : WORK_PER_THREAD;
+    pp_expr *worth = pp_mul(ctx, pp_work_of(g, scope), pp_real(ctx, pp_double, 1 / least));
     worth = pp_binary(ctx, PP_MIN, worth, pp_convert(ctx, pp_double, count));
     count = pp_convert(ctx, pp_index, pp_binary(ctx, PP_MAX, worth, pp_real(ctx, pp_double, 0)));
   }
