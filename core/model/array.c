@@ -264,13 +264,56 @@ static isl_map *leading_cells(pp_modeller *m, const pp_storage *storage, const p
   return cells;
 }
 
-static void set_cells(pp_modeller *m, const pp_storage *storage, const pp_use *use)
+/* Whether accesses to STORAGE never meet in part, so that the first unit of each can stand for it.
+   That is so for the members of structures, and for rows whose pitch is in bytes.  */
+static bool are_aligned(pp_modeller *m, pp_shape shape)
+{
+  int last = shape.rank - 1;
+  bool has_wide = false;
+  EACH_USE (use, shape) {
+    if (!pp_is_affine(use->subscripts[last]))
+      return false;
+    has_wide |= use->width > 1;
+  }
+  if (!has_wide)
+    return false;
+  pp_shape starts = pp_shape_copy(m->ctx, shape), tails = pp_shape_copy(m->ctx, shape);
+  EACH_USE (use, starts)
+    use->width = 1;
+  EACH_USE (use, tails) {
+    use->subscripts[last] = pp_poly_plus(m->ctx, use->subscripts[last], 1);
+    use->is_wild = --use->width == 0;
+  }
+  return pp_is_empty(isl_set_intersect(pp_subscript_values(m, &starts, last),
+                                       pp_subscript_values(m, &tails, last)));
+}
+
+/* The shape that cells are counted in: STORAGE's own, or one with a cell for each access.  */
+static pp_shape cell_shape(pp_modeller *m, const pp_storage *storage)
+{
+  if (!are_aligned(m, storage->shape))
+    return storage->shape;
+  pp_shape shape = pp_shape_copy(m->ctx, storage->shape);
+  int64_t common = 0;
+  EACH_USE (use, shape)
+    common = pp_common_divisor(pp_common_divisor(common, use->width),
+                               pp_poly_content(use->subscripts[shape.rank - 1]));
+  EACH_USE (use, shape) {
+    use->subscripts[shape.rank - 1] =
+        pp_poly_scale(m->ctx, use->subscripts[shape.rank - 1], 1, common);
+    use->width = 1;
+  }
+  return shape;
+}
+
+static void set_cells(pp_modeller *m, const pp_storage *storage, const pp_shape *shape,
+                      const pp_use *use)
 {
   pp_access *access = use->reference->access;
   isl_map *cells = leading_cells(m, storage, use);
   access->is_exact = true;
-  for (int d = 0; d < storage->shape.rank; d++) {
-    isl_map *subscript = pp_subscript_map(m, &storage->shape, use, d);
+  for (int d = 0; d < shape->rank; d++) {
+    isl_map *subscript = pp_subscript_map(m, shape, use, d);
     access->is_exact &= subscript != NULL;
     cells = subscript ? isl_map_flat_range_product(cells, subscript)
                       : isl_map_add_dims(cells, isl_dim_out, 1);
@@ -336,9 +379,33 @@ static bool lay_out(pp_modeller *m, pp_storage *storage)
   return has_layout;
 }
 
+/* A subscript stays within its declared object.  The context has to know, lest `s[20] = {0}` seem
+   to leave s[j] uninitialised for large j.  */
+static void assume_in_bounds(pp_modeller *m, const pp_storage *storage)
+{
+  pp_context *ctx = m->ctx;
+  const pp_object *object = pp_object_at(m, storage->roots.at[0]);
+  if (!object || !object->bytes || !storage->array->is_written || storage->roots.n > 1 ||
+      storage->n_levels)
+    return;
+  PP_EACH (reference, storage->references) {
+    const pp_polynomial *offset = reference->address.offset;
+    if (reference->access->is_conditional || reference->access->memory->n_rows > 1 ||
+        !pp_is_affine(offset))
+      continue;
+    isl_set *beyond =
+        pp_nonnegative(m, pp_poly_plus(ctx, offset, -object->bytes), reference->scope->depth);
+    beyond = isl_set_params(isl_set_intersect(beyond, isl_set_copy(reference->domain)));
+    pp_assume_if_simple(
+        m, isl_set_subtract(isl_set_copy(m->context), beyond),
+        pp_format(ctx, "a subscript of '%s' is out of bounds", storage->array->name));
+  }
+}
+
 static void shape_array(pp_modeller *m, pp_storage *storage)
 {
   m->location = storage->references.at[0]->access->location;
+  assume_in_bounds(m, storage);
   widen_unit(m, storage);
   list_uses(m, storage);
   pp_find_shape(m, storage);
@@ -348,8 +415,9 @@ static void shape_array(pp_modeller *m, pp_storage *storage)
     give_up_unbounded(m, storage);
     pp_guard_rows(m, storage);
   }
-  for (int i = 0; i < storage->shape.n_uses; i++)
-    set_cells(m, storage, &storage->shape.uses[i]);
+  pp_shape shape = cell_shape(m, storage);
+  for (int i = 0; i < shape.n_uses; i++)
+    set_cells(m, storage, &shape, &shape.uses[i]);
 }
 
 static void set_private_cells(pp_modeller *m, const pp_reference *reference)

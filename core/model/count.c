@@ -6,7 +6,7 @@
    and what remains is often a plain polynomial.  */
 #include "model/modeller.h"
 
-enum { MAX_CASES = 24 };
+enum { MAX_CASES = 32 };
 
 /* The function of PIECE as a polynomial, if it is one throughout DOMAIN.  Otherwise NULL.  */
 static const pp_polynomial *sole_value(pp_modeller *m, pp_atom *piece, isl_set *domain)
@@ -53,7 +53,8 @@ typedef struct {
   pp_scope *scope;
   bool is_whole; /* the sum is over all iterations, rather than those before the current one */
   int n_cases;
-  const pp_polynomial *sum; /* NULL once it is known to be no polynomial */
+  const pp_polynomial *step; /* in the ranges at hand */
+  const pp_polynomial *sum;  /* NULL once it is known to be no polynomial */
 } summer;
 
 static pp_var *own_coordinate(const summer *s)
@@ -83,33 +84,73 @@ static const pp_polynomial *bound_or_zero(const summer *s, isl_pw_aff *bound)
                              : isl_pw_aff_gist(isl_pw_aff_copy(bound), isl_set_copy(entered)));
 }
 
-/* Takes the convex RANGE.  */
-static void add_range(summer *s, const pp_polynomial *step, isl_set *range)
+/* The distance between the iterations of RANGE, which start at FROM and end before TO; 0 if they
+   are not evenly spaced.  */
+static long spacing_of(const summer *s, isl_set *range, isl_pw_aff *from, isl_pw_aff *to)
 {
   pp_modeller *m = s->m;
   int depth = s->scope->depth;
-  isl_map *line = isl_map_move_dims(isl_map_from_range(range), isl_dim_in, 0, isl_dim_out, 0,
-                                    (unsigned)depth - 1);
+  if (isl_set_involves_locals(range) == isl_bool_false)
+    return 1;
+  isl_val *stride = isl_set_get_stride(range, depth - 1);
+  isl_pw_aff *now = pp_atom_function(m, pp_atom_of(own_coordinate(s)), depth);
+  isl_pw_aff *ahead = isl_pw_aff_sub(isl_pw_aff_copy(now), isl_pw_aff_copy(from));
+  isl_set *even = isl_set_intersect(isl_pw_aff_lt_set(now, isl_pw_aff_copy(to)),
+                                    isl_pw_aff_nonneg_set(isl_pw_aff_copy(ahead)));
+  even =
+      isl_set_intersect(even, isl_pw_aff_zero_set(isl_pw_aff_mod_val(ahead, isl_val_copy(stride))));
+  long spacing = pp_val_to_long(m->ctx, stride);
+  return isl_set_is_equal(PP_OWN(m->ctx, even), range) == isl_bool_true ? spacing : 0;
+}
+
+/* The sum of STEP from FROM to before TO, which it takes, over iterations SPACING apart.  */
+static const pp_polynomial *sum_spaced(const summer *s, const pp_polynomial *step, isl_pw_aff *from,
+                                       isl_pw_aff *to, long spacing)
+{
+  pp_context *ctx = s->m->ctx;
+  const pp_polynomial *first = bound_or_zero(s, isl_pw_aff_copy(from));
+  if (spacing == 1)
+    return sum_between(s, step, first, bound_or_zero(s, to));
+  isl_pw_aff *count = isl_pw_aff_ceil(isl_pw_aff_scale_down_val(
+      isl_pw_aff_sub(to, isl_pw_aff_copy(from)), isl_val_int_from_si(ctx->isl, spacing)));
+  const pp_polynomial *taken = pp_poly_scale(ctx, pp_poly_atom(ctx, own_coordinate(s)), spacing, 1);
+  return sum_between(
+      s, pp_poly_substitute(ctx, step, own_coordinate(s), pp_poly_add(ctx, first, taken)),
+      pp_poly_constant(ctx, 0), bound_or_zero(s, count));
+}
+
+static isl_stat add_range(isl_basic_set *part, void *user)
+{
+  summer *s = user;
+  pp_modeller *m = s->m;
+  int depth = s->scope->depth;
+  isl_set *range = PP_OWN(m->ctx, isl_set_from_basic_set(part));
+  if (!s->sum)
+    return isl_stat_ok;
+  isl_map *line = isl_map_move_dims(isl_map_from_range(isl_set_copy(range)), isl_dim_in, 0,
+                                    isl_dim_out, 0, (unsigned)depth - 1);
   line = isl_map_add_dims(line, isl_dim_in, 1);
-  isl_pw_aff *from = isl_map_dim_min(isl_map_copy(line), 0);
+  isl_pw_aff *from = PP_OWN(m->ctx, isl_map_dim_min(isl_map_copy(line), 0));
   isl_pw_aff *to = isl_pw_aff_add_constant_val(isl_map_dim_max(line, 0), isl_val_one(m->ctx->isl));
+  long spacing = spacing_of(s, range, from, to);
   if (!s->is_whole) {
     isl_pw_aff *now = pp_atom_function(m, pp_atom_of(own_coordinate(s)), depth);
     to = isl_pw_aff_max(isl_pw_aff_copy(from), isl_pw_aff_min(to, now));
   }
-  const pp_polynomial *first = bound_or_zero(s, from), *beyond = bound_or_zero(s, to);
-  s->sum = pp_poly_add(m->ctx, s->sum, sum_between(s, step, first, beyond));
+  if (spacing == 0)
+    isl_pw_aff_free(to);
+  s->sum = spacing ? pp_poly_add(m->ctx, s->sum, sum_spaced(s, s->step, from, to, spacing)) : NULL;
+  return isl_stat_ok;
 }
 
 static void add_ranges(summer *s, const pp_polynomial *step, isl_set *iterations)
 {
-  iterations = isl_set_make_disjoint(pp_coalesce(isl_set_copy(iterations)));
-  isl_basic_set_list *ranges = isl_set_get_basic_set_list(iterations);
-  if (isl_set_involves_locals(iterations) != isl_bool_false)
+  iterations = isl_set_make_disjoint(isl_set_compute_divs(pp_coalesce(isl_set_copy(iterations))));
+  s->step = step;
+  s->n_cases += isl_set_n_basic_set(iterations);
+  if (s->n_cases > MAX_CASES)
     s->sum = NULL;
-  for (int i = 0; s->sum && i < isl_basic_set_list_size(ranges); i++)
-    add_range(s, step, isl_set_from_basic_set(isl_basic_set_list_get_at(ranges, i)));
-  isl_basic_set_list_free(ranges);
+  isl_set_foreach_basic_set(iterations, add_range, s);
   isl_set_free(iterations);
 }
 
@@ -138,9 +179,9 @@ static isl_stat add_case(isl_set *where, isl_aff *value, void *user)
   pp_modeller *m = split->s->m;
   isl_set *own = PP_OWN(m->ctx, isl_set_intersect(isl_set_copy(split->left), isl_set_copy(where)));
   split->left = PP_OWN(m->ctx, isl_set_subtract(isl_set_copy(split->left), where));
-  bool has_floors = isl_aff_involves_locals(PP_OWN(m->ctx, value)) != isl_bool_false;
-  const pp_polynomial *poly =
-      has_floors ? NULL : pp_piece(m, isl_pw_aff_from_aff(isl_aff_copy(value)));
+  const pp_polynomial *poly = pp_piece(m, isl_pw_aff_from_aff(value));
+  if (poly && varying_piece(split->s, poly))
+    poly = NULL; /* a floor of the loop's coordinate */
   add_cases(split->s, pp_poly_substitute(m->ctx, split->step, &split->piece->var, poly), own);
   return isl_stat_ok;
 }

@@ -76,17 +76,6 @@ static bool is_main_loop(const pp_modeller *m, const pp_scope *scope)
   return true;
 }
 
-static void assume_iterations(pp_modeller *m, const pp_scope *scope)
-{
-  isl_set *runs = isl_set_params(isl_set_copy(scope->where.domain));
-  runs = pp_coalesce(isl_set_intersect(runs, isl_set_copy(m->context)));
-  runs = PP_OWN(m->ctx, isl_set_remove_redundancies(isl_set_compute_divs(runs)));
-  if (isl_set_n_basic_set(runs) == 1 && isl_set_involves_locals(runs) == isl_bool_false &&
-      !pp_is_empty(pp_within_known(m, isl_set_copy(runs))) &&
-      isl_basic_set_is_universe(PP_OWN(m->ctx, isl_set_affine_hull(isl_set_copy(runs)))) > 0)
-    pp_assume(m, isl_set_copy(runs), pp_format(m->ctx, "loop '%s' is empty", scope->loop->name));
-}
-
 static isl_stat keep_aff(isl_set *domain, isl_aff *aff, void *user)
 {
   isl_aff_list **affs = user;
@@ -188,7 +177,8 @@ static void bound_loop(pp_modeller *m, pp_scope *scope)
   scope->where = (pp_where){domain, entry->conditions};
 
   if (is_main_loop(m, scope))
-    assume_iterations(m, scope);
+    pp_assume_if_simple(m, isl_set_params(isl_set_copy(domain)),
+                        pp_format(ctx, "loop '%s' is empty", scope->loop->name));
   if (!pp_guard_against(m, &m->early, isl_set_params(isl_set_copy(endless)),
                         pp_format(ctx, "loop '%s' steps over its bound", scope->loop->name)))
     pp_refuse(ctx, scope->loop->location,

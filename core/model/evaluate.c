@@ -157,29 +157,27 @@ static pp_form ring_operation(pp_modeller *m, pp_expr *expr)
   return form;
 }
 
-static pp_expr *units_between(pp_context *ctx, const pp_atom *first, const pp_atom *last, pp_op op,
-                              int64_t unit)
+static pp_expr *bytes_between(pp_context *ctx, const pp_atom *first, const pp_atom *last)
 {
-  pp_expr *bytes =
-      pp_sub(ctx, pp_convert(ctx, pp_index, last->expr), pp_convert(ctx, pp_index, first->expr));
-  return pp_with(ctx, op, bytes, unit);
+  return pp_sub(ctx, pp_convert(ctx, pp_index, last->expr), pp_convert(ctx, pp_index, first->expr));
 }
 
 /* LAST - FIRST, in bytes.  One parameter serves both orders.  */
-static const pp_polynomial *distance(pp_modeller *m, const pp_atom *first, const pp_atom *last,
-                                     int64_t unit)
+static const pp_polynomial *distance(pp_modeller *m, pp_atom *first, pp_atom *last, int64_t unit)
 {
   pp_context *ctx = m->ctx;
-  pp_expr *opposite = units_between(ctx, last, first, PP_FLOOR_DIV, unit);
+  pp_expr *opposite = pp_with(ctx, PP_FLOOR_DIV, bytes_between(ctx, last, first), unit);
   PP_EACH (atom, m->atoms)
     if (atom->expr && pp_expr_equal(atom->expr, opposite))
       return pp_poly_scale(ctx, pp_poly_of(m, atom), -unit, 1);
+  pp_expr *bytes = first->kind == PP_ATOM_DATA ? pp_uniform_distance(m, first, last)
+                                               : bytes_between(ctx, first, last);
+  if (!bytes)
+    return NULL;
   if (unit > 1)
-    pp_guard_test(m, &m->early,
-                  pp_with(ctx, PP_EQ, units_between(ctx, first, last, PP_FLOOR_MOD, unit), 0),
+    pp_guard_test(m, &m->early, pp_with(ctx, PP_EQ, pp_with(ctx, PP_FLOOR_MOD, bytes, unit), 0),
                   "two pointers are not a whole number of elements apart");
-  pp_atom *count =
-      pp_invariant_atom(m, units_between(ctx, first, last, PP_FLOOR_DIV, unit), "size");
+  pp_atom *count = pp_invariant_atom(m, pp_with(ctx, PP_FLOOR_DIV, bytes, unit), "size");
   return pp_poly_scale(ctx, pp_poly_of(m, count), unit, 1);
 }
 
@@ -189,11 +187,13 @@ const pp_polynomial *pp_subtract_pointers(pp_modeller *m, const pp_polynomial *p
   if (!poly || !pp_has_pointer(poly))
     return poly;
   pp_atom_list pointers = pp_atoms_in(m, poly, PP_ATOM_POINTER);
+  if (!pointers.n && m->loop_test)
+    pointers = pp_atoms_in(m, poly, PP_ATOM_DATA);
   for (int end = 0; pointers.n == 2 && end < 2; end++) {
     pp_atom *last = pointers.at[end], *first = pointers.at[!end];
     const pp_polynomial *rest =
         pp_poly_add(ctx, pp_poly_sub(ctx, poly, pp_poly_of(m, last)), pp_poly_of(m, first));
-    if (!rest || pp_has_pointer(rest))
+    if (!rest || pp_has_pointer(rest) || !pp_atom_is_pointer(first) || !pp_atom_is_pointer(last))
       continue;
     if (!unit)
       unit = rest->n && rest->denominator == 1 ? pp_poly_content(rest) : 1;

@@ -104,18 +104,14 @@ static pp_interval polynomial_range(pp_modeller *m, const pp_use *use)
   return pp_clamped_interval(m, reference, use->offset);
 }
 
-static bool check_inspectable(pp_modeller *m, const pp_storage *storage)
+const pp_access *pp_find_unbounded(pp_modeller *m, const pp_storage *storage)
 {
   for (int i = 0; i < storage->shape.n_uses; i++) {
     const pp_use *use = &storage->shape.uses[i];
     if (pp_has_atom(use->offset, PP_ATOM_DATA) && !pp_can_inspect(m, use->reference, use->offset))
-      return pp_refuse(m->ctx, use->reference->access->location,
-                       "this subscript of '%s' is computed from data that the nest changes, so no "
-                       "test before it can rule out an overlap; compute the subscripts in a nest "
-                       "of their own",
-                       storage->array->name);
+      return use->reference->access;
   }
-  return true;
+  return NULL;
 }
 
 pp_interval pp_extent(pp_modeller *m, pp_storage *storage)
@@ -126,8 +122,15 @@ pp_interval pp_extent(pp_modeller *m, pp_storage *storage)
   if (pp_needs_inspection(storage) && object && object->bytes && storage->roots.n == 1 &&
       !storage->n_levels && !storage->is_part)
     return (pp_interval){pp_int(ctx, 0), pp_int(ctx, object->bytes), true};
-  if (!check_inspectable(m, storage))
+  const pp_access *unbounded = pp_find_unbounded(m, storage);
+  if (unbounded) {
+    pp_refuse(ctx, unbounded->location,
+              "this subscript of '%s' depends on data that the nest changes, so no test before it "
+              "can rule out an overlap; declare the pointer 'restrict', or compute the subscripts "
+              "in a nest of their own",
+              storage->array->name);
     return (pp_interval){0};
+  }
   EACH_USE (use, *shape)
     use->is_wild = !storage->array->is_written && !pp_has_atom(use->offset, PP_ATOM_DATA) &&
                    pp_is_clamped(m, use->reference);

@@ -81,11 +81,18 @@ bool pp_guard_against(pp_modeller *m, pp_guard_queue *queue, isl_set *failure, c
   return true;
 }
 
-void pp_assume(pp_modeller *m, isl_set *fact, const char *reason)
+void pp_assume_if_simple(pp_modeller *m, isl_set *fact, const char *reason)
 {
-  pp_guard_test(m, &m->early, pp_expr_from_set(m->ctx, isl_set_copy(fact), m->context), reason);
-  m->context = PP_OWN(
-      m->ctx, isl_set_remove_redundancies(isl_set_intersect(fact, isl_set_copy(m->context))));
+  pp_context *ctx = m->ctx;
+  fact = pp_coalesce(isl_set_intersect(fact, isl_set_copy(m->context)));
+  fact = PP_OWN(ctx, isl_set_remove_redundancies(isl_set_compute_divs(fact)));
+  if (isl_set_n_basic_set(fact) != 1 || isl_set_involves_locals(fact) != isl_bool_false ||
+      pp_is_empty(pp_within_known(m, isl_set_copy(fact))) ||
+      isl_basic_set_is_universe(PP_OWN(ctx, isl_set_affine_hull(isl_set_copy(fact)))) !=
+          isl_bool_true)
+    return;
+  pp_guard_test(m, &m->early, pp_expr_from_set(ctx, isl_set_copy(fact), m->context), reason);
+  m->context = fact;
 }
 
 static const char wraps[] = "a counter, bound or subscript wraps around or is too large";

@@ -174,7 +174,7 @@ pp_interval pp_inspect(pp_modeller *m, pp_code *block, const pp_reference *refer
   probe p;
   if (!make_probe(m, reference, poly, &p)) {
     if (!find_ends(m, poly, ends)) {
-      pp_refuse(ctx, reference->access->location, "nothing bounds this subscript");
+      pp_refuse(ctx, reference->place->location, "nothing bounds this subscript");
       return (pp_interval){pp_int(ctx, 0), pp_int(ctx, 0), true};
     }
     pp_interval first = pp_interval_of(m, block, ends[0], reference->domain, pp_index);

@@ -178,6 +178,19 @@ typedef struct {
   bool defines; /* VALUE is computed here, and not read from SCALAR */
 } pp_action;
 
+/* Bounds that are computed at run time.  */
+typedef struct {
+  pp_expr *low, *high; /* the same object if there is one value */
+  bool is_nonnegative;
+} pp_interval;
+
+/* Memory that the early guards read in a loop.  */
+typedef struct {
+  pp_expr *pointer;
+  pp_interval bytes;
+  const pp_memory *memory;
+} pp_scanned;
+
 /* An invariant that the early guards compute.  */
 typedef struct {
   pp_expr *definition, *var;
@@ -207,6 +220,7 @@ typedef struct {
   PP_LIST(pp_atom *) atoms; /* but for coordinates and data */
   int n_parameters;
   PP_LIST(pp_staged) staged;
+  PP_LIST(pp_scanned) tables;
 
   isl_set *context; /* what the early guards so far establish */
   pp_guard_queue early, late;
@@ -317,6 +331,11 @@ void pp_conjuncts(pp_modeller *m, pp_expr *condition, bool is_negated, pp_expr_l
 /* The value of EXPR before the nest, or NULL if it varies or must not be computed there.  */
 pp_expr *pp_stage(pp_modeller *m, pp_expr *expr);
 
+/* ---- uniform.c ---- */
+
+/* LAST - FIRST, for two pointers read from data, after a guard that it never changes; or NULL.  */
+pp_expr *pp_uniform_distance(pp_modeller *m, pp_atom *first, pp_atom *last);
+
 /* ---- induction.c ---- */
 
 /* Chooses the loop's counter, and returns the coordinate of its first iteration.  */
@@ -353,8 +372,9 @@ void pp_guard_test(pp_modeller *m, pp_guard_queue *queue, pp_expr *test, const c
 /* Guards against the parameters FAILURE.  False if no others are left.  */
 bool pp_guard_against(pp_modeller *m, pp_guard_queue *queue, __isl_take isl_set *failure,
                       const char *reason);
-/* Guards for the convex parameters FACT, and adds them to the context.  */
-void pp_assume(pp_modeller *m, __isl_take isl_set *fact, const char *reason);
+/* Guards for the parameters FACT and adds them to the context, if they are convex and leave each
+   parameter some freedom.  */
+void pp_assume_if_simple(pp_modeller *m, __isl_take isl_set *fact, const char *reason);
 /* Guards that NEEDS are met throughout DOMAIN.  */
 void pp_require(pp_modeller *m, pp_guard_queue *queue, pp_need_list needs, isl_set *domain);
 /* Keeps a parameter small enough that affine arithmetic on it cannot overflow.  */
@@ -363,11 +383,6 @@ void pp_bound_parameter(pp_modeller *m, pp_atom *parameter);
 __isl_give isl_set *pp_within_known(pp_modeller *m, __isl_take isl_set *set);
 
 /* ---- interval.c: bounds that are computed at run time ---- */
-
-typedef struct {
-  pp_expr *low, *high; /* the same object if there is one value */
-  bool is_nonnegative;
-} pp_interval;
 
 /* Of the last coordinate of VALUES.  */
 pp_interval pp_interval_of_set(pp_modeller *m, pp_code *block, __isl_take isl_set *values);

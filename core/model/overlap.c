@@ -32,29 +32,34 @@ static bool is_written_through(pp_storage_list storages, const pp_expr *pointer)
   return false;
 }
 
-/* The members of one structure make one area, unless the nest writes others between them.  */
-static void add_staged_load(pp_modeller *m, pp_area_list *areas, pp_storage_list storages,
-                            const pp_expr *load)
+/* What the guards read through one pointer makes one area.  */
+static void add_read(pp_modeller *m, pp_area_list *areas, pp_scanned read)
 {
   pp_context *ctx = m->ctx;
+  int i = 0;
+  while (i < areas->n && !pp_expr_equal(areas->at[i].pointer, read.pointer))
+    i++;
+  if (i == areas->n)
+    PP_PUSH(ctx, *areas,
+            (pp_area){read.memory->name, read.pointer, .offsets = no_offsets_yet(ctx),
+                      .is_object = is_object(m, read.pointer)});
+  pp_area *area = &areas->at[i];
+  *area->offsets = pp_interval_union(m, m->late.prelude, *area->offsets, read.bytes);
+  PP_PUSH(ctx, area->loads, read.memory);
+}
+
+/* A member counts from the start of its structure, unless the nest writes other members.  */
+static pp_scanned as_read(pp_context *ctx, pp_storage_list storages, const pp_expr *load)
+{
   pp_expr *pointer = load->args[0], *first = pp_int(ctx, 0);
   if (pointer->op == PP_ADD && pointer->args[1]->op == PP_CONST &&
       !is_written_through(storages, pointer->args[0])) {
     first = pointer->args[1];
     pointer = pointer->args[0];
   }
-  pp_interval bytes = {first, pp_with(ctx, PP_ADD, first, pp_type_bytes(load->type)), false};
-  pp_area *area = areas->at;
-  while (area < areas->at + areas->n && !pp_expr_equal(area->pointer, pointer))
-    area++;
-  if (area == areas->at + areas->n) {
-    PP_PUSH(ctx, *areas,
-            (pp_area){load->memory->name, pointer, .offsets = no_offsets_yet(ctx),
-                      .is_object = is_object(m, pointer)});
-    area = &areas->at[areas->n - 1];
-  }
-  *area->offsets = pp_interval_union(m, m->late.prelude, *area->offsets, bytes);
-  PP_PUSH(ctx, area->loads, load->memory);
+  return (pp_scanned){pointer,
+                      {first, pp_with(ctx, PP_ADD, first, pp_type_bytes(load->type)), false},
+                      load->memory};
 }
 
 static pp_area_list list_areas(pp_modeller *m, pp_storage_list storages)
@@ -63,7 +68,9 @@ static pp_area_list list_areas(pp_modeller *m, pp_storage_list storages)
   pp_area_list areas = {0};
   PP_EACH (staged, m->staged)
     if (staged.definition->op == PP_LOAD)
-      add_staged_load(m, &areas, storages, staged.definition);
+      add_read(m, &areas, as_read(ctx, storages, staged.definition));
+  PP_EACH (table, m->tables)
+    add_read(m, &areas, table);
   PP_EACH (storage, storages) {
     pp_interval *offsets = no_offsets_yet(ctx);
     PP_EACH (root, storage->roots) {
@@ -101,11 +108,33 @@ static bool may_write_into(const pp_modeller *m, const pp_area *writer, const pp
   return false;
 }
 
-static bool may_conflict(const pp_modeller *m, const pp_area *a, const pp_area *b)
+static bool is_listed(pp_var_list list, const pp_area *area)
+{
+  PP_EACH (var, list)
+    if (area->pointer && area->pointer->op == PP_VAR && area->pointer->var == var)
+      return true;
+  return false;
+}
+
+/* Programs break their promise of `restrict` often enough that it is only trusted for an array A
+   that no guard can bound.  */
+static bool is_trusted(pp_modeller *m, const pp_area *a, const pp_area *b)
+{
+  const pp_nest *nest = m->nest;
+  if (!a->storage || !a->pointer || !b->pointer || pp_expr_equal(a->pointer, root_of(b->pointer)))
+    return false;
+  bool are_unrelated =
+      (is_listed(nest->restricted, a) && (b->is_object || is_listed(nest->arguments, b))) ||
+      (is_listed(nest->restricted, b) && (a->is_object || is_listed(nest->arguments, a)));
+  return are_unrelated && pp_find_unbounded(m, a->storage);
+}
+
+static bool may_conflict(pp_modeller *m, const pp_area *a, const pp_area *b)
 {
   if (a->is_object && b->is_object && !pp_expr_equal(root_of(a->pointer), root_of(b->pointer)))
     return false;
-  return may_write_into(m, a, b) || may_write_into(m, b, a);
+  return (may_write_into(m, a, b) || may_write_into(m, b, a)) && !is_trusted(m, a, b) &&
+         !is_trusted(m, b, a);
 }
 
 pp_interval pp_area_offsets(pp_modeller *m, const pp_area *area)

@@ -36,23 +36,26 @@ static void add_entry(const listing *l, pp_code *block, const pp_area *area, pp_
   pp_emit_store(ctx, block, l->count, pp_with(ctx, PP_ADD, l->count, 1));
 }
 
-/* The paths of USE's rows, each with the two ends of an access if it IS_MEASURED.  */
-static isl_set *touched_by(pp_modeller *m, const pp_storage *storage, const pp_use *use,
-                           bool is_measured)
+/* From the instances of USE to the path of its row.  */
+static isl_map *row_map(pp_modeller *m, const pp_storage *storage, const pp_use *use)
+{
+  isl_map *rows = isl_map_from_domain(isl_set_copy(use->reference->domain));
+  for (int level = 0; level < storage->n_levels; level++)
+    rows = isl_map_flat_range_product(
+        rows, isl_map_from_pw_aff(pp_affine(m, use->path[level], use->reference->scope->depth)));
+  return rows;
+}
+
+/* The paths of USE's rows, each with the two ends of an access.  */
+static isl_set *touched_by(pp_modeller *m, const pp_storage *storage, const pp_use *use)
 {
   const pp_reference *reference = use->reference;
   int depth = reference->scope->depth;
-  isl_map *rows = isl_map_from_domain(isl_set_copy(reference->domain));
-  for (int level = 0; level < storage->n_levels; level++)
-    rows = isl_map_flat_range_product(rows,
-                                      isl_map_from_pw_aff(pp_affine(m, use->path[level], depth)));
-  if (!is_measured)
-    return isl_map_range(rows);
   const pp_polynomial *first = reference->address.offset;
   const pp_polynomial *beyond = pp_poly_plus(m->ctx, first, pp_type_bytes(reference->access->type));
   isl_map *ends = isl_map_union(isl_map_from_pw_aff(pp_affine(m, first, depth)),
                                 isl_map_from_pw_aff(pp_affine(m, beyond, depth)));
-  return isl_map_range(isl_map_flat_range_product(rows, ends));
+  return isl_map_range(isl_map_flat_range_product(row_map(m, storage, use), ends));
 }
 
 static isl_set *united(isl_set *a, isl_set *b)
@@ -60,25 +63,72 @@ static isl_set *united(isl_set *a, isl_set *b)
   return a ? isl_set_union(a, b) : b;
 }
 
+/* The conditions on data under which the pointer to USE's row is loaded.  */
+static pp_expr_list conditions_of(pp_modeller *m, const pp_use *use)
+{
+  return pp_place_where(m, &pp_value_of(m, use->reference->address.base->expr)->place)->conditions;
+}
+
+static bool begins_with(pp_expr_list list, pp_expr_list prefix)
+{
+  for (int i = 0; i < prefix.n; i++)
+    if (i == list.n || !pp_expr_equal(list.at[i], prefix.at[i]))
+      return false;
+  return true;
+}
+
+static pp_expr_list extended(pp_context *ctx, pp_expr_list list, pp_expr *condition)
+{
+  list.capacity = list.n;
+  PP_PUSH(ctx, list, condition);
+  return list;
+}
+
+/* From the instances of SCOPE to the rows that they are sure to load if the conditions GIVEN hold:
+   under no further condition, or both where one holds and where it fails.  */
+static isl_map *sure_rows(pp_modeller *m, const pp_storage *storage, const pp_scope *scope,
+                          pp_expr_list given)
+{
+  pp_context *ctx = m->ctx;
+  isl_map *sure = isl_map_empty(
+      isl_space_alloc(ctx->isl, 0, (unsigned)scope->depth, (unsigned)storage->n_levels));
+  pp_table tried = {0};
+  for (const pp_use *use = storage->shape.uses; use < storage->shape.uses + storage->shape.n_uses;
+       use++) {
+    pp_expr_list own = conditions_of(m, use);
+    if (use->reference->scope != scope || !begins_with(own, given))
+      continue;
+    pp_expr *next = own.n > given.n ? own.at[given.n] : NULL;
+    if (!next) {
+      sure = isl_map_union(sure, row_map(m, storage, use));
+    } else if (next->op != PP_NOT && !pp_table_get(&tried, next)) {
+      pp_table_set(ctx, &tried, next, next);
+      isl_map *then = sure_rows(m, storage, scope, extended(ctx, given, next));
+      isl_map *otherwise =
+          sure_rows(m, storage, scope, extended(ctx, given, pp_unary(ctx, PP_NOT, next)));
+      sure = isl_map_union(sure, isl_map_intersect(then, otherwise));
+    }
+  }
+  return sure;
+}
+
 /* The rows of STORAGE.  The guard may only load the pointers that the original is sure to load.  */
 static isl_set *rows_of(pp_modeller *m, const pp_storage *storage)
 {
-  isl_set *sure = isl_set_empty(isl_space_set_alloc(m->ctx->isl, 0, (unsigned)storage->n_levels));
-  const pp_use *uses = storage->shape.uses;
-  for (int is_checking = 0; is_checking < 2; is_checking++)
-    for (const pp_use *use = uses; use < uses + storage->shape.n_uses; use++) {
-      const pp_value *pointer = pp_value_of(m, use->reference->address.base->expr);
-      if ((pp_place_where(m, &pointer->place)->conditions.n > 0) != is_checking)
-        continue;
-      isl_set *own = touched_by(m, storage, use, false);
-      if (!is_checking)
-        sure = isl_set_union(sure, own);
-      else if (!pp_is_empty(pp_within_known(m, isl_set_subtract(own, isl_set_copy(sure)))))
-        pp_refuse(m->ctx, use->reference->access->location,
-                  "the pointer of this access to '%s' is only loaded under a condition on data; "
-                  "load it into a variable before the condition",
-                  storage->array->name);
-    }
+  const pp_use *uses = storage->shape.uses, *end = uses + storage->shape.n_uses;
+  isl_set *sure = NULL;
+  for (const pp_use *use = uses; use < end; use++)
+    if (use == uses || use[-1].reference->scope != use->reference->scope)
+      sure = united(sure,
+                    isl_map_range(sure_rows(m, storage, use->reference->scope, (pp_expr_list){0})));
+  for (const pp_use *use = uses; use < end; use++)
+    if (conditions_of(m, use).n &&
+        !pp_is_empty(pp_within_known(
+            m, isl_set_subtract(isl_map_range(row_map(m, storage, use)), isl_set_copy(sure)))))
+      pp_refuse(m->ctx, use->reference->access->location,
+                "the pointer of this access to '%s' is only loaded under a condition on data; "
+                "load it into a variable before the condition",
+                storage->array->name);
   return sure;
 }
 
@@ -92,7 +142,7 @@ static pp_interval row_offsets(pp_modeller *m, pp_code *body, const pp_area *are
     if (!pp_is_affine(storage->shape.uses[i].offset))
       return *area->offsets;
   for (int i = 0; i < storage->shape.n_uses; i++)
-    bytes = united(bytes, touched_by(m, storage, &storage->shape.uses[i], true));
+    bytes = united(bytes, touched_by(m, storage, &storage->shape.uses[i]));
   return pp_interval_of_set(m, body, pp_fix_coordinates(m, bytes, path, storage->n_levels));
 }
 

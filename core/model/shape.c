@@ -162,6 +162,14 @@ static isl_set *admit(pp_modeller *m, const pp_shape *shape, pp_use *use, int d,
   return values;
 }
 
+/* From 0 to 3.  The plainest use, such as a[i * n + j], decides where rows begin.  */
+static int plainness(const pp_use *use, int d)
+{
+  const pp_polynomial *row = use->subscripts[d - 1];
+  int n_varying = pp_poly_varies(use->subscripts[d]) + pp_poly_varies(row);
+  return n_varying + (n_varying == 2 && pp_poly_constant_term(row) == 0);
+}
+
 /* Settles the carries from subscript D into the one before it.  */
 static void settle(pp_modeller *m, pp_shape *shape, int d, int size)
 {
@@ -169,11 +177,14 @@ static void settle(pp_modeller *m, pp_shape *shape, int d, int size)
   if (!length || can_fit(m, pp_subscript_values(m, shape, d), length, size))
     return;
   isl_set *values = no_values(m);
-  for (int n_varying = 2; n_varying >= 0; n_varying--)
+  bool *is_placed = PP_NEW_ARRAY(m->ctx, bool, shape->n_uses);
+  for (int rank = 3; rank >= 0; rank--)
     EACH_USE (use, *shape)
-      if (use->subscripts[d] && use->subscripts[d - 1] &&
-          pp_poly_varies(use->subscripts[d]) + pp_poly_varies(use->subscripts[d - 1]) == n_varying)
+      if (use->subscripts[d] && use->subscripts[d - 1] && plainness(use, d) == rank &&
+          !is_placed[use - shape->uses]) {
+        is_placed[use - shape->uses] = true;
         values = admit(m, shape, use, d, values, size);
+      }
   isl_set_free(values);
 }
 
@@ -187,7 +198,7 @@ static int count_wild(pp_shape shape)
 
 /* ---- Splitting a subscript in two ---- */
 
-static pp_shape copy_of(pp_context *ctx, pp_shape shape)
+pp_shape pp_shape_copy(pp_context *ctx, pp_shape shape)
 {
   shape.uses = memcpy(PP_NEW_ARRAY(ctx, pp_use, shape.n_uses), shape.uses,
                       (size_t)shape.n_uses * sizeof(pp_use));
@@ -197,7 +208,7 @@ static pp_shape copy_of(pp_context *ctx, pp_shape shape)
 /* A copy of SHAPE with subscript D twice, the first for rows of LENGTH.  */
 static pp_shape with_row(pp_context *ctx, pp_shape shape, int d, const pp_polynomial *length)
 {
-  shape = copy_of(ctx, shape);
+  shape = pp_shape_copy(ctx, shape);
   for (int k = shape.rank++; k > d; k--) {
     shape.strides[k] = shape.strides[k - 1];
     EACH_USE (use, shape)
@@ -308,14 +319,19 @@ static void add_split(pp_context *ctx, shape_list *list, pp_shape shape,
 
 static void consider(search *s, pp_shape shape)
 {
-  shape = copy_of(s->m->ctx, shape);
+  shape = pp_shape_copy(s->m->ctx, shape);
   EACH_USE (use, shape)
     for (int d = 0; d < shape.rank; d++) {
       const pp_polynomial *subscript = use->subscripts[d];
       use->is_wild |= !pp_is_affine(subscript) && !pp_has_atom(subscript, PP_ATOM_DATA);
     }
-  for (int d = shape.rank - 1; d > 0 && s->storage->array->is_written; d--)
-    settle(s->m, &shape, d, LARGE);
+  for (int d = shape.rank - 1; d > 0; d--) {
+    pp_shape settled = pp_shape_copy(s->m->ctx, shape);
+    settle(s->m, &settled, d, LARGE);
+    /* An array that is only read has no dependences, and may as well have overlapping rows.  */
+    if (s->storage->array->is_written || count_wild(settled) == count_wild(shape))
+      shape = settled;
+  }
   if (s->n_attempts++ == 0 || count_wild(shape) < s->n_wild) {
     s->best = shape;
     s->n_wild = count_wild(shape);
@@ -442,7 +458,7 @@ static bool is_speculative(pp_modeller *m, pp_shape split, int d)
     return false;
   int64_t cells = pp_poly_constant_term(length);
   bool is_stride = cells < SHORTEST_GUESSED_ROW;
-  split = copy_of(m->ctx, split);
+  split = pp_shape_copy(m->ctx, split);
   EACH_USE (use, split) {
     use->is_wild = !pp_poly_varies(use->subscripts[d - 1]);
     for (const pp_loop *loop = use->reference->scope->loop; loop; loop = loop->parent)

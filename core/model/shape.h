@@ -54,6 +54,8 @@ typedef PP_LIST(pp_storage *) pp_storage_list;
 
 /* Splits the offsets of STORAGE's uses into subscripts.  */
 void pp_find_shape(pp_modeller *m, pp_storage *storage);
+/* SHAPE, with uses of its own.  */
+pp_shape pp_shape_copy(pp_context *ctx, pp_shape shape);
 /* From the instances of USE to subscript D; NULL unless that is affine.  */
 __isl_give isl_map *pp_subscript_map(pp_modeller *m, const pp_shape *shape, const pp_use *use,
                                      int d);
@@ -91,6 +93,8 @@ pp_interval pp_clamped_interval(pp_modeller *m, const pp_reference *reference,
 void pp_guard_rows(pp_modeller *m, pp_storage *storage);
 /* Whether bounding STORAGE takes a pass over data.  */
 bool pp_needs_inspection(const pp_storage *storage);
+/* An access whose subscripts no guard can bound, or NULL.  */
+const pp_access *pp_find_unbounded(pp_modeller *m, const pp_storage *storage);
 /* The offsets of the first byte and of the one after the last, computed by the late guards.
    All NULL, after refusing the nest, if they cannot be known.  */
 pp_interval pp_extent(pp_modeller *m, pp_storage *storage);

@@ -1,4 +1,5 @@
-/* Ping-pong buffers in each spelling.  { dg-compare-ways fast -regions 9 } */
+/* Ping-pong buffers in each spelling.
+   { dg-compare fast -regions 9 -levels {-O2 {-O0 -DAUTO}} -threads {3} } */
 #include "../lib/cases.h"
 
 #define SMOOTH(to, from)                                                                           \

@@ -1,4 +1,5 @@
-/* Sizes and pointers in C++ objects.  { dg-compare-ways fast -regions 11 } */
+/* Sizes and pointers in C++ objects.
+   { dg-compare fast -regions 12 -levels {-O2 {-O0 -DAUTO}} -threads {3} } */
 #include "../lib/cases.h"
 
 #include <algorithm>
@@ -90,8 +91,17 @@ KERNEL void nested_sizes(std::vector<vector> &a)
 {
   POLY(interchange)
   for (size_t i = 0; i < a.size(); i++)
-    for (size_t j = 1; j < a[0].size(); j++)
+    for (size_t j = 1; j < a[i].size(); j++)
       a[i][j] += a[i][j - 1];
+}
+
+KERNEL void nested_ranges(std::vector<vector> &a, const std::vector<vector> &b)
+{
+  POLY(parallel)
+  for (vector &row : a)
+    for (double &value : row)
+      for (size_t k = 0; k < b[0].size(); k++)
+        value += b[0][k];
 }
 
 template <size_t N> KERNEL void fixed(std::array<std::array<double, N>, N> &a, size_t n)
@@ -142,6 +152,7 @@ int main()
   RUN((ranges(u, w), iterators(u, v), sizes(u, v, w), std::copy(u.begin(), u.end(), xs)));
   std::vector<vector> rows(20, v);
   RUN((nested(rows, 90), nested_sizes(rows), std::copy(rows[19].begin(), rows[19].end(), xs)));
+  RUN((nested_ranges(rows, {w}), std::copy(rows[9].begin(), rows[9].end(), xs)));
   RUN(fixed(*reinterpret_cast<std::array<std::array<double, 30>, 30> *>(xs), 25));
   RUN(lambdas(30, xs));
   RUN(swapped(9, 90, xs, ys));

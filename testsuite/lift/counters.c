@@ -1,4 +1,5 @@
-/* Counters of every type, and every way to test them.  { dg-compare-ways fast -regions 22 } */
+/* Counters of every type, and every way to test them.
+   { dg-compare fast -regions 22 -levels {-O2 {-O0 -DAUTO}} -threads {3} } */
 #include "../lib/cases.h"
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -1,4 +1,5 @@
-/* Conditions and subscripts that depend on data.  { dg-compare-ways fast -regions 16 } */
+/* Conditions and subscripts that depend on data.
+   { dg-compare fast -regions 18 -levels {-O2 {-O0 -DAUTO}} -threads {3} } */
 #include "../lib/cases.h"
 
 typedef double row[64];
@@ -164,6 +165,26 @@ KERNEL void member_under_condition(struct image *to, const int *mask)
         to->pixels[y * to->width + x] = 0;
 }
 
+KERNEL void rows_in_both_arms(int n, int **d, const int *s)
+{
+  POLY(interchange)
+  for (int i = 1; i < n; i++)
+    for (int j = 1; j < n; j++)
+      if (s[i] > s[j])
+        d[i][j] = d[i - 1][j - 1] + 1;
+      else
+        d[i][j] = d[i - 1][j] - d[i][j - 1];
+}
+
+KERNEL void restricted(int n, int *at, const int *restrict from, int *to)
+{
+  POLY(parallel)
+  for (int i = 0; i < n; i++) {
+    at[i] += i + 99;
+    to[i] = from[at[i]];
+  }
+}
+
 int main(void)
 {
   row *a = (row *)xs;
@@ -185,5 +206,8 @@ int main(void)
   RUN(roots(60, a));
   RUN(two_kinds_of_error(60, a));
   RUN(member_under_condition(&(struct image){20, 30, xs}, is));
+  RUN(restricted(90, is, js, is + 90));
+  int *lines[] = {is + 10, is, is + 30, is + 20, is + 40};
+  RUN(rows_in_both_arms(5, lines, js));
   return 0;
 }

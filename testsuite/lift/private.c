@@ -1,4 +1,5 @@
-/* Scalars and scratch arrays that iterations reuse.  { dg-compare-ways fast -regions 14 } */
+/* Scalars and scratch arrays that iterations reuse.
+   { dg-compare fast -regions 15 -levels {-O2 {-O0 -DAUTO}} -threads {3} } */
 #include "../lib/cases.h"
 
 typedef double row[64];
@@ -126,6 +127,17 @@ KERNEL void local_array(int n, row *a)
   }
 }
 
+KERNEL void cleared_array(int n, row *a)
+{
+  POLY(reverse)
+  for (int i = 0; i < n; i++) {
+    double sums[40] = {0};
+    for (int j = 0; j < n; j++)
+      sums[j + 1] += sums[j] + a[i][j];
+    a[i][0] = sums[n];
+  }
+}
+
 static double global_temporary;
 
 KERNEL double scalar_in_memory(int n, row *a)
@@ -213,6 +225,7 @@ int main(void)
   RUN(scratch_row(30, a, b, zs));
   RUN(shrinking_scratch(30, a, zs));
   RUN(local_array(30, a));
+  RUN(cleared_array(30, a));
   SHOW(scalar_in_memory(30, a));
   SHOW(integer_sums(30, numbers));
   SHOW(integer_extremes(30, numbers));

@@ -1,4 +1,5 @@
-/* Arrays in every layout.  { dg-compare-ways fast -regions 24 } */
+/* Arrays in every layout.
+   { dg-compare fast -regions 25 -levels {-O2 {-O0 -DAUTO}} -threads {3} } */
 #include "../lib/cases.h"
 
 #include <complex.h>
@@ -48,6 +49,15 @@ KERNEL void mirrored(int n, int m, double *a)
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++)
       a[i * m + j] += a[i * m + m - 1 - j] + a[(i + 1) * m - 1];
+}
+
+/* The two arrays touch, so that the guard has to know exactly where `from` ends.  */
+KERNEL void mirrored_reads(int n, double *to, const double *from)
+{
+  POLY(interchange)
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j <= i; j++)
+      to[i * n + j] = from[i * n + j] + from[i * n + n - 1 - j] + from[j * n + j];
 }
 
 KERNEL void diagonal(int n, double *a, int lda)
@@ -249,6 +259,8 @@ int main(void)
   RUN(one_based_columns(20, xs, 20));
   RUN(unsigned_arithmetic(20, 30, xs));
   RUN(mirrored(20, 30, xs));
+  RUN(mirrored_reads(20, xs + 400, xs));
+  RUN(mirrored_reads(20, xs, xs + 400));
   RUN(diagonal(20, xs, 20));
   RUN(constant_rows(100, xs));
   RUN(shifted_rows(64, xs));
