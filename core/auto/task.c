@@ -105,11 +105,8 @@ static isl_set *side_by_side(const pp_piece *a, const pp_piece *b, int depth)
 {
   isl_set *pairs = isl_map_wrap(
       isl_map_from_domain_and_range(isl_set_copy(a->instances), isl_set_copy(b->instances)));
-  for (int d = 0; d < depth; d++) {
-    long reach = merged(a->levels[d].axis) - 1;
-    pairs = pp_pairs_at_least(pairs, pp_distance(a, b, d), -reach);
-    pairs = pp_pairs_at_least(pairs, isl_aff_neg(pp_distance(a, b, d)), -reach);
-  }
+  for (int d = 0; d < depth; d++)
+    pairs = pp_pairs_within(pairs, pp_distance(a, b, d), merged(a->levels[d].axis) - 1);
   return pairs;
 }
 

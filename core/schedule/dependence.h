@@ -28,6 +28,9 @@ __isl_give isl_aff *pp_distance(const pp_piece *source, const pp_piece *sink, in
 /* The PAIRS whose DISTANCE is at least LEAST.  */
 __isl_give isl_set *pp_pairs_at_least(__isl_take isl_set *pairs, __isl_take isl_aff *distance,
                                       long least);
+/* The PAIRS whose DISTANCE is at most REACH, either way.  */
+__isl_give isl_set *pp_pairs_within(__isl_take isl_set *pairs, __isl_take isl_aff *distance,
+                                    long reach);
 /* The PAIRS that may run in one iteration of the loop at DEPTH, or in one group if it is jammed. */
 __isl_give isl_set *pp_pairs_together(__isl_take isl_set *pairs, const pp_piece *source,
                                       const pp_piece *sink, int depth);

@@ -23,15 +23,19 @@ isl_set *pp_pairs_at_least(isl_set *pairs, isl_aff *distance, long least)
   return isl_set_intersect(pairs, isl_set_from_basic_set(isl_aff_neg_basic_set(shortfall)));
 }
 
+isl_set *pp_pairs_within(isl_set *pairs, isl_aff *distance, long reach)
+{
+  if (reach == 0)
+    return isl_set_intersect(pairs, isl_set_from_basic_set(isl_aff_zero_basic_set(distance)));
+  pairs = pp_pairs_at_least(pairs, isl_aff_copy(distance), -reach);
+  return pp_pairs_at_least(pairs, isl_aff_neg(distance), -reach);
+}
+
 isl_set *pp_pairs_together(isl_set *pairs, const pp_piece *source, const pp_piece *sink, int depth)
 {
   const pp_axis *axis = source->levels[depth].axis;
-  isl_aff *distance = pp_distance(source, sink, depth);
-  if (axis->run != PP_RUN_JAM)
-    return isl_set_intersect(pairs, isl_set_from_basic_set(isl_aff_zero_basic_set(distance)));
-  long reach = axis->width * axis->stride - 1;
-  pairs = pp_pairs_at_least(pairs, isl_aff_copy(distance), -reach);
-  return pp_pairs_at_least(pairs, isl_aff_neg(distance), -reach);
+  return pp_pairs_within(pairs, pp_distance(source, sink, depth),
+                         axis->run == PP_RUN_JAM ? axis->width * axis->stride - 1 : 0);
 }
 
 static void add_edge(pp_context *ctx, pp_edge_list *edges, pp_edge edge)
