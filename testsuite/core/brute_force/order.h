@@ -133,7 +133,10 @@ static bool precedes(const order *o, const instance *a, const instance *b)
       return true;
     leads_in_group |= distance > 0;
   }
-  return a->piece < b->piece || (leads_in_group && shared == p->depth && shared == q->depth);
+  /* Within a group, only neighbours with no loop between them run member by member.  */
+  for (const piece *between = q; between <= p; between++)
+    leads_in_group &= between->depth == shared;
+  return a->piece < b->piece || leads_in_group;
 }
 
 /* Loops that a step has parted stay apart.  */
