@@ -79,7 +79,7 @@ static void emit_tile(const pp_contraction *c, pp_code *block, pp_expr *row, pp_
 {
   pp_context *ctx = c->g->ctx;
   block = pp_when(ctx, block, has_cells(c, block, row, column, n_vectors * c->lanes));
-  pp_expr *accumulators[MAX_TILE_ROWS][MAX_TILE_VECTORS];
+  pp_expr *accumulators[MAX_TILE_ROWS][MAX_TILE_VECTORS] = {0};
   for (int r = 0; r < c->tile_rows; r++)
     for (int v = 0; v < n_vectors; v++) {
       accumulators[r][v] = pp_emit_let(ctx, block, "acc", cell(c, row, r, column, v));

@@ -15,8 +15,8 @@
 
 #include "base/isl.h"
 
-/* The range of FUNCTION.  */
-__isl_give isl_mat *pp_lattice(__isl_take isl_mat *function);
+/* The integer combinations of the columns of GENERATORS.  */
+__isl_give isl_mat *pp_lattice(__isl_take isl_mat *generators);
 /* The integer points x with EQUATIONS (1, x) = 0.  */
 __isl_give isl_mat *pp_lattice_of_solutions(__isl_take isl_mat *equations);
 

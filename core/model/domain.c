@@ -108,7 +108,7 @@ static void describe_counter(pp_modeller *m, const pp_scope *scope)
       scope->counter ? pp_closed_form(m, scope->counter->inside).poly : NULL;
   int64_t step = 1;
   isl_aff *counter = NULL;
-  if (pp_is_affine(value)) {
+  if (value && pp_is_affine(value)) {
     isl_pw_aff *function = PP_OWN(m->ctx, pp_affine(m, value, scope->depth));
     counter = isl_pw_aff_isa_aff(function) > 0 ? isl_pw_aff_as_aff(isl_pw_aff_copy(function))
                                                : pp_sole_piece(m, function, scope->where.domain);

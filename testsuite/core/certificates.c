@@ -14,10 +14,10 @@ static const char *solve(int n_rows, int n_columns, const int *rows)
 {
   pp_lp lp = {.n_rows = n_rows, .n_columns = n_columns};
   for (int r = PP_LP_COST; r < n_rows; r++)
-    for (int c = 0; c <= n_columns; c++)
+    for (int c = 0; c <= n_columns; c++, rows++)
       PP_PUSH(ctx, lp.entries,
               (pp_lp_entry){r, c < n_columns ? c : PP_LP_CONSTANT,
-                            PP_OWN(ctx, isl_val_int_from_si(ctx->isl, *rows++))});
+                            PP_OWN(ctx, isl_val_int_from_si(ctx->isl, *rows))});
   isl_val **values = pp_lp_solve(ctx, &lp);
   const char *text = values ? "" : "none";
   for (int c = 0; values && c < n_columns; c++)

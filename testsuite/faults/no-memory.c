@@ -2,15 +2,15 @@
    { dg-compare fallback -reason memory -levels {-O2} -threads {1 3} -regions 3 } */
 #include "../lib/cases.h"
 
-void *__libc_malloc(size_t bytes);
+void *__libc_malloc(size_t size);
 
 static volatile int is_exhausted;
 
 /* libgomp's own requests are smaller.  */
-void *malloc(size_t bytes)
+void *malloc(size_t size)
 {
-  if (!is_exhausted || bytes < 8000)
-    return __libc_malloc(bytes);
+  if (!is_exhausted || size < 8000)
+    return __libc_malloc(size);
   errno = ENOMEM;
   return NULL;
 }

@@ -11,7 +11,7 @@ struct tuning {
   static constexpr int rows = 7;
 };
 } // namespace sizes
-using sizes::rows;
+using sizes::rows; // NOLINT(misc-unused-using-decls): a pragma uses it
 
 template <int Size, typename T> KERNEL void sized(T n)
 {
