@@ -95,10 +95,10 @@ pp_expr *lifter::input(tree host, pp_type type, const std::string &name)
   pp_var *var = pp_var_new(ctx, type, keep(name));
   var->host = host;
   PP_PUSH(ctx, nest->inputs, var);
-  if (type.kind == PP_POINTER && TREE_CODE(host) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(host) &&
-      TREE_CODE(SSA_NAME_VAR(host)) == PARM_DECL) {
+  tree parameter = parameter_of(host);
+  if (parameter && type.kind == PP_POINTER) {
     PP_PUSH(ctx, nest->arguments, var);
-    if (TYPE_RESTRICT(TREE_TYPE(SSA_NAME_VAR(host))))
+    if (TYPE_RESTRICT(TREE_TYPE(parameter)))
       PP_PUSH(ctx, nest->restricted, var);
   }
   return pp_ref(ctx, var);

@@ -21,6 +21,15 @@ bool may_overflow(pp_op op)
   return op == PP_ADD || op == PP_SUB || op == PP_MUL || op == PP_NEG;
 }
 
+/* GCC 12's vectoriser fuses a product with alternating sums and differences, as in complex
+   arithmetic, even where contraction is off.  */
+bool needs_barrier(tree type)
+{
+  return BUILDING_GCC_MAJOR == 12 && SCALAR_FLOAT_TYPE_P(type) &&
+         flag_fp_contract_mode != FP_CONTRACT_FAST &&
+         direct_internal_fn_supported_p(IFN_FMA, type, OPTIMIZE_FOR_BOTH);
+}
+
 /* N, if EXPR is a floored quotient or remainder by 2^N; otherwise -1.  */
 int floor_shift(const pp_expr *expr)
 {
@@ -178,7 +187,9 @@ tree emitter::lower_arithmetic(const pp_expr *expr)
                                             : operate(BIT_AND_EXPR, work, a, lower_as(work, mask)));
   }
   tree b = expr->n_args > 1 ? lower_second(work, expr) : NULL_TREE;
-  return convert(type, operate(tree_operation(op, expr->type), work, a, b));
+  tree result = operate(tree_operation(op, expr->type), work, a, b);
+  return op == PP_MUL && needs_barrier(type) ? operate(PAREN_EXPR, type, result)
+                                             : convert(type, result);
 }
 
 tree emitter::lower_select(const pp_expr *expr)

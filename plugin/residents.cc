@@ -123,8 +123,7 @@ bool survey::collect(const touch &store, resident &found)
 /* Whether the program reads or writes through POINTER whenever it runs NEST.  */
 bool is_dereferenced(const span &nest, tree pointer)
 {
-  tree parameter = SSA_NAME_IS_DEFAULT_DEF(pointer) ? SSA_NAME_VAR(pointer) : NULL_TREE;
-  if (parameter && TREE_CODE(parameter) == PARM_DECL && nonnull_arg_p(parameter))
+  if (tree parameter = parameter_of(pointer); parameter && nonnull_arg_p(parameter))
     return true;
   for (gimple *user : users_of(pointer))
     if (gimple_assign_load_p(user) && place_of(gimple_assign_rhs1(user)).base == pointer &&

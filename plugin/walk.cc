@@ -73,6 +73,13 @@ tree defined_value(gimple *stmt)
   return name && TREE_CODE(name) == SSA_NAME && !virtual_operand_p(name) ? name : NULL_TREE;
 }
 
+tree parameter_of(tree value)
+{
+  bool is_initial = TREE_CODE(value) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(value);
+  tree variable = is_initial ? SSA_NAME_VAR(value) : NULL_TREE;
+  return variable && TREE_CODE(variable) == PARM_DECL ? variable : NULL_TREE;
+}
+
 std::vector<gimple *> users_of(tree name)
 {
   std::vector<gimple *> users;

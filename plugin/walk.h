@@ -23,6 +23,8 @@ void never_take(edge taken);
 
 /* The SSA name that STMT gives a value, or NULL.  */
 tree defined_value(gimple *stmt);
+/* The parameter that VALUE is on entry to the function, or NULL.  */
+tree parameter_of(tree value);
 /* The statements that use NAME, those for debuggers too.  */
 std::vector<gimple *> users_of(tree name);
 void replace_use(gimple *user, tree name, tree replacement);

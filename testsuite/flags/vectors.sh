@@ -31,6 +31,24 @@ check "a processor with AVX2 gets only its own code" uses 'fmadd ymm' -O1 -march
 check "-ffp-contract=off" uses ymm -O2 -march=haswell -ffp-contract=off
 check "ISO C does not contract" uses ymm -O2 -march=haswell -std=c11
 check "-mprefer-vector-width" uses 'fmadd ymm' -O2 -march=skylake-avx512 -mprefer-vector-width=256
+cat >complex.c <<'END'
+void rotate(int n, double z[][2], double w[][2])
+{
+#pragma poly unroll(i:1)
+  for (int i = 0; i < n; i++) {
+    double re = z[i][0] * w[i][0] - z[i][1] * w[i][1], im = z[i][0] * w[i][1] + z[i][1] * w[i][0];
+    z[i][0] = re;
+    z[i][1] = im;
+  }
+}
+END
+is_unfused() {
+  "$CC" -fplugin="$PLUGIN" -O1 -S "$@" complex.c && grep -q 'mulpd' complex.s &&
+    not grep -E 'vfn?m(add|sub)' complex.s
+}
+check "no FMA in portable complex arithmetic" is_unfused
+check "nor with -ffp-contract=off" is_unfused -march=haswell -ffp-contract=off
+
 full_width() {
   uses - -O2 -march=skylake-avx512 || grep -q 'fmadd.*zmm' products
 }
