@@ -24,6 +24,7 @@ MAKE_WEAK(current_stmt_tree);
 MAKE_WEAK(decl_maybe_constant_var_p);
 MAKE_WEAK(dependent_type_p);
 MAKE_WEAK(fold_sizeof_expr);
+MAKE_WEAK(lang_post_pch_load);
 MAKE_WEAK(outer_automatic_var_p);
 MAKE_WEAK(parse_in);
 MAKE_WEAK(scope_chain);

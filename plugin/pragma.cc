@@ -10,7 +10,7 @@ namespace
 {
 
 /* Unlike a variable of the plugin, an identifier is saved in a precompiled header.  */
-const char records_exist[] = "polyplug records";
+const char records_exist[] = "polyplug records", pragmas_are_read[] = "polyplug loaded";
 
 struct pragma_line {
   std::string text;
@@ -122,6 +122,13 @@ void handle_endscop(cpp_reader *)
   record(read_line(), record_kind::close, "endscop");
 }
 
+void check_precompiled_header()
+{
+  if (!maybe_get_identifier(pragmas_are_read))
+    warning(0, "polyplug: this precompiled header was built without the plugin, so loops in it "
+               "are left as written");
+}
+
 } // namespace
 
 tree build_record(location_t location, record_kind kind, const std::string &text)
@@ -141,6 +148,10 @@ void register_pragmas(void *, void *)
 {
   if (!requested.disabled && !cpp_get_options(parse_in)->preprocessed)
     cpp_define(parse_in, "__POLYPLUG__=1");
+  if (!requested.disabled) {
+    get_identifier(pragmas_are_read);
+    lang_post_pch_load = check_precompiled_header;
+  }
   /* This mode passes on the pragmas that it does not know, and drops the others.  */
   if (flag_preprocess_only && cpp_get_options(parse_in)->directives_only)
     return;

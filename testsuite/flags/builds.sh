@@ -36,6 +36,12 @@ precompiled() {
 check "a precompiled C header" precompiled "$CC" c
 check "a precompiled C++ header" precompiled "$CXX" c++
 
+precompiled_without() {
+  echo 'int x;' >bare.h && "$CC" bare.h && echo '#include "bare.h"' >bare.c &&
+    "$CC" -fplugin="$PLUGIN" -c bare.c 2>messages && grep 'warning: .*without the plugin' messages
+}
+check "one that was built without the plugin is told of" precompiled_without
+
 same_object() {
   "$1" "${@:2}" -c -o without.o && "$1" "${@:2}" -fplugin="$PLUGIN" -c -o with.o &&
     cmp with.o without.o

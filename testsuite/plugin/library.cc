@@ -41,7 +41,7 @@ KERNEL void nested_vectors(table &out, const table &in, size_t n)
 #pragma poly interchange
   for (size_t i = 0; i < out.size(); i++)
     for (size_t j = 0; j < n; j++)
-      out[i][j] = std::max(std::sqrt(std::abs(in[j][i])), std::min(in[i][j], 0.5));
+      out[i][j] = std::max(std::sqrt(std::abs(in[j][i])), std::min({in[i][j], 0.5, in[j][j]}));
 }
 
 KERNEL void transpose(square &cells)

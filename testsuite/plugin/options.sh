@@ -38,10 +38,19 @@ check "-Werror" says 1 'error: .*dependence' $key-illegal=warn -Werror -DSTEP=re
 check "disable" is_silent -Wno-unknown-pragmas $key-disable -DSTEP=reverse shift.c
 check "auto is silent" is_silent $key-auto plain.c
 check "auto" says 0 'optimized: polyplug' $key-auto $key-ignore-profit -fopt-info-loop plain.c
+sed 's/j < 9/j < n/; s/a\[i\]\[j\]/a[j][i]/; s/\[9\]/[n]/' plain.c >large.c
+check "auto examines a large nest" says 0 'optimized: polyplug' $key-auto -fopt-info-loop large.c
+check "auto passes over a small one" is_silent $key-auto -fopt-info-loop-optimized-missed plain.c
 check "budget" says 0 'left as written.*budget' $key-budget=1 -DSTEP='tile(4)' shift.c
 check "dump" says 0 'loop i.*original_nest' $key-dump -DSTEP='tile(4)' shift.c
 check "a report that cannot be written" says 1 'cannot write the report' \
   $key-report=missing/report.txt plain.c
+
+# GCC 11 takes the pragma for the whole body of the `if`.
+sed 's/^{/{ if (n)/' shift.c >unbraced.c
+if [[ $("$CC" -dumpfullversion) == 11.* ]]; then
+  check "a body without braces" says 1 'needs braces' -DSTEP='tile(4)' unbraced.c
+fi
 
 has_macro() {
   "$CC" -fplugin="$PLUGIN" -E -dM "$@" plain.c | grep '__POLYPLUG__ 1' >macro
