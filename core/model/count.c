@@ -84,6 +84,24 @@ static const pp_polynomial *bound_or_zero(const summer *s, isl_pw_aff *bound)
                              : isl_pw_aff_gist(isl_pw_aff_copy(bound), isl_set_copy(entered)));
 }
 
+/* Whether each floor of PART is of one symbol.  Others make counts with too many cases.  */
+static bool has_simple_floors(pp_context *ctx, isl_basic_set *part)
+{
+  static const enum isl_dim_type types[] = {isl_dim_param, isl_dim_in, isl_dim_div};
+  for (int i = 0; i < isl_basic_set_dim(part, isl_dim_div); i++) {
+    isl_aff *quotient = PP_OWN(ctx, isl_basic_set_get_div(part, i));
+    int n_symbols = 0;
+    for (int t = 0; t < 3; t++)
+      for (int k = 0; k < isl_aff_dim(quotient, types[t]); k++)
+        n_symbols +=
+            isl_val_is_zero(PP_OWN(ctx, isl_aff_get_coefficient_val(quotient, types[t], k))) !=
+            isl_bool_true;
+    if (n_symbols > 1)
+      return false;
+  }
+  return true;
+}
+
 /* The distance between the iterations of RANGE, which start at FROM and end before TO; 0 if they
    are not evenly spaced.  */
 static long spacing_of(const summer *s, isl_set *range, isl_pw_aff *from, isl_pw_aff *to)
@@ -124,6 +142,8 @@ static isl_stat add_range(isl_basic_set *part, void *user)
   summer *s = user;
   pp_modeller *m = s->m;
   int depth = s->scope->depth;
+  if (!has_simple_floors(m->ctx, part))
+    s->sum = NULL;
   isl_set *range = PP_OWN(m->ctx, isl_set_from_basic_set(part));
   if (!s->sum)
     return isl_stat_ok;

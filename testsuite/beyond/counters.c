@@ -68,6 +68,17 @@ KERNEL int trapezium(int n, int m, double *out)
   return k;
 }
 
+KERNEL int decimated(int n, double *out, const double (*in)[50])
+{
+  int k = 0;
+  POLY(interchange, parallel)
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      if (i % 2 == 0 && j % 3 == 1)
+        out[k++] = in[i][j];
+  return k;
+}
+
 KERNEL int backwards(int n, double *out)
 {
   int k = n * (n + 1) / 2;
@@ -101,6 +112,7 @@ int main(void)
     SHOW(under_condition(n, xs, ys));
     SHOW(trapezium(n, n + 3, xs));
     SHOW(trapezium(n + 3, n, xs));
+    SHOW(decimated(n, xs, (const double(*)[50])ys));
     SHOW(backwards(n, xs));
     SHOW(subsets_of_five(5 + n / 2, is));
   }
