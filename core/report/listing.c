@@ -38,9 +38,9 @@ static int64_t times(int64_t a, int64_t b)
 
 static void add_term(pp_context *ctx, sum *terms, int64_t factor, pp_expr *part)
 {
-  for (term *t = terms->at; t < terms->at + terms->n; t++)
-    if (part && t->part ? pp_expr_equal(part, t->part) : part == t->part) {
-      t->factor = (int64_t)((uint64_t)t->factor + (uint64_t)factor);
+  PP_EACH (t, *terms)
+    if (part && t.part ? pp_expr_equal(part, t.part) : part == t.part) {
+      terms->at[t_index].factor = (int64_t)((uint64_t)t.factor + (uint64_t)factor);
       return;
     }
   PP_PUSH(ctx, *terms, (term){factor, part});

@@ -84,6 +84,7 @@ static loop *new_loop(order *o, loop model)
 static void start_order(order *o, pp_context *ctx, const random_nest *nest, int size)
 {
   *o = (order){ctx, nest, .n_pieces = nest->n_statements};
+  o->instances.at = PP_NEW(ctx, instance); /* so that an empty list has an end too */
   enumerate(ctx, &nest->root, (instance){0}, size, &o->instances);
   EACH_PIECE (p, o) {
     const node *statement = nest->statements[p->statement = (int)(p - o->pieces)];
