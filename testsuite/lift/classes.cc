@@ -1,5 +1,6 @@
 /* Sizes and pointers in C++ objects.
-   { dg-compare fast -regions 12 -levels {-O2 {-O0 -DAUTO}} -threads {3} } */
+   { dg-compare fast -regions 12 -levels {-O2 {-O0 -DAUTO}} -threads {3} }
+   { dg-options "-D_GLIBCXX_NO_ASSERTIONS" } */
 #include "../lib/cases.h"
 
 #include <algorithm>
