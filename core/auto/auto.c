@@ -94,7 +94,7 @@ void pp_plan(pp_planner *p, pp_task task)
     return;
   }
   int *component = PP_NEW_ARRAY(p->ctx, int, task.pieces.n);
-  int n_components = pp_components(p, &task, !task.is_tiled, component);
+  int n_components = pp_components(p, &task, !task.parts_private, component);
   for (int first = 0; first < n_components;)
     first = pp_plan_fused(p, &task, component, first, n_components);
 }
@@ -113,6 +113,31 @@ static bool is_tiny(pp_planner *p, const pp_task *task)
       return false;
   }
   return true;
+}
+
+static int loop_depth(const pp_code *code)
+{
+  int depth = 0;
+  if (!code)
+    return 0;
+  PP_EACH (item, code->items) {
+    int own = loop_depth(item);
+    depth = own > depth ? own : depth;
+  }
+  int inner = loop_depth(code->body) + (code->kind == PP_CODE_FOR);
+  return inner > depth ? inner : depth;
+}
+
+/* Whether a guard inspects every instance, serially, which takes longer than a plan saves.  */
+static bool inspects_everything(const pp_region *region)
+{
+  int deepest = 0;
+  PP_EACH (statement, region->statements)
+    deepest = statement->depth > deepest ? statement->depth : deepest;
+  PP_EACH (guard, region->guards)
+    if (guard.prelude && loop_depth(guard.prelude) >= deepest)
+      return true;
+  return false;
 }
 
 static const char *remark_of(const pp_planner *p)
@@ -146,7 +171,7 @@ const char *pp_auto(pp_context *ctx, const pp_options *options, pp_schedule *sch
         axis->run == PP_RUN_THREADS || axis->run == PP_RUN_PIPELINE || axis->threaded;
   }
   task.pieces = pieces;
-  if (!options->ignore_profit && is_tiny(&p, &task))
+  if (!options->ignore_profit && (is_tiny(&p, &task) || inspects_everything(schedule->region)))
     return NULL;
   for (int i = 0; i < span.first; i++)
     PP_PUSH(ctx, p.result, schedule->pieces.at[i]);

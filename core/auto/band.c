@@ -87,7 +87,8 @@ static pp_shape sweeper(pp_planner *p, const pp_task *task, const pp_shape *hot)
   int index = hot->index;
   PP_EACH (piece, task->pieces) {
     const pp_access *target = piece.statement->target;
-    if (piece.statement->depth == hot->statement->depth && !target->array->is_private &&
+    if (piece.statement->depth >= hot->statement->depth - __builtin_popcount(hot->window) &&
+        !target->array->is_private &&
         (best->array->is_private || !pp_is_time(best, __builtin_ctz(hot->free)))) {
       best = target;
       index = piece_index;
@@ -111,7 +112,7 @@ bool pp_try_time_tiles(pp_planner *p, pp_task *task, const pp_shape *hottest)
       isl_set_involves_locals(hot.piece->instances) == isl_bool_true)
     b.phases = 1U << (time + 1) & ~written;
   pp_shape space = hot;
-  space.free &= ~(1U << time | b.phases);
+  space.free &= ~(1U << time | b.phases | hot.window);
   int n_space = pp_stride_order(p, &space, order);
   if (n_space == 0 || !pp_is_time(hot.statement->target, time) || (space.free & ~written))
     return false;
@@ -156,7 +157,10 @@ bool pp_try_wavefront(pp_planner *p, pp_task *task, const pp_shape *hot)
       p->effort == PP_EFFORT_SOURCE_LOOPS)
     return false;
   band b = {0};
-  if (!extend(p, task, hot, &b, order[0], PP_FORWARD) ||
+  if (!extend(p, task, hot, &b, order[0], PP_FORWARD))
+    return false;
+  pp_task row = pp_wrap(p, task, pp_axis_new(p->ctx, "row"), b.positions[0]);
+  if (pp_hyperplane(p, &row, hot, order[n - 1], 0, PP_PARALLEL) ||
       !extend(p, task, hot, &b, order[1], PP_NEAR))
     return false;
   pp_task tile = *task;

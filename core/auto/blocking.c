@@ -11,6 +11,7 @@ enum {
   MOST_COLUMNS = 384,
   TRIANGLE_SIDE = 64, /* for a loop whose tiles leave sums outside the contraction */
   FACTOR_SIDE = 96,   /* where each tile waits for those above it and to its left */
+  MOST_BATCHES = 16,
   LEAST_SUMS = 4
 };
 
@@ -273,7 +274,9 @@ bool pp_try_contraction(pp_planner *p, pp_task *task, const pp_shape *hot)
       loop = (tiled_loop){d, pp_hyperplane(p, task, hot, d, 0, PP_FORWARD), false, 1, 0};
     if (!loop.positions && pp_has_coordinate(batch | bounding, d))
       return false;
-    if (pp_has_coordinate(bounding & ~batch, d))
+    if (pp_has_coordinate(batch, d))
+      loop.width = loop.is_parallel ? MOST_BATCHES : 0;
+    else if (pp_has_coordinate(bounding, d))
       loop.size = TRIANGLE_SIDE;
     else if (pp_has_coordinate(roles.columns, d))
       size_tiles(hot, roles.columns, true, column, is_triangle, &loop);
@@ -300,7 +303,11 @@ bool pp_try_contraction(pp_planner *p, pp_task *task, const pp_shape *hot)
     tile = pp_wrap_tiles(p, &tile, pp_axis_for(p, hot, loops[i].d, run, (int)loops[i].width),
                          loops[i].positions, loops[i].size);
   }
-  tile.is_blocked = true;
+  for (int i = 0; i < n; i++)
+    if (pp_has_coordinate(batch, loops[i].d) && loops[i].is_parallel)
+      tile =
+          pp_wrap(p, &tile, pp_axis_for(p, hot, loops[i].d, PP_RUN_SERIAL, 0), loops[i].positions);
+  tile.is_blocked = tile.parts_private = true;
   if (n > 0 && plan_tile(p, &tile, is_factorisation))
     return p->gains[PP_GAIN_CONTRACTION] = true;
   *p = before;
@@ -338,7 +345,7 @@ bool pp_try_solve(pp_planner *p, pp_task *task, const pp_shape *hot)
           1)
     return false;
   tile.is_threaded = tile.is_blocked = true; /* a block is too small to share out */
-  p->gains[PP_GAIN_TILED] = true;
+  tile.parts_private = p->gains[PP_GAIN_TILED] = true;
   pp_plan(p, tile);
   return true;
 }

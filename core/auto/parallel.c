@@ -324,16 +324,13 @@ static bool rereads(const view *v, int d)
   return true;
 }
 
-/* Whether the serial loops are a small window that the border clips, which the generator splits off
-   and GCC unrolls.  */
-static bool has_short_borders(const view *v, int d)
+/* A few rows go through one sweep after the other, each in the way that suits it.  */
+static void plan_row_block(const view *v, int d)
 {
-  enum { SMALL_WINDOW = 128 };
-  long size = 1;
-  for (int k = 0; k < v->hot->statement->depth && size <= SMALL_WINDOW; k++)
-    size *= pp_has_coordinate(v->serial, k) ? v->hot->extents[k] : 1;
-  return size <= SMALL_WINDOW && !v->task->is_tiled &&
-         pp_has_coordinate(pp_tied_to(v->p->ctx, v->hot->statement, v->serial), d);
+  pp_axis *axis = pp_axis_for(v->p, v->hot, d, threads_for(v, d), 0);
+  pp_task block = pp_wrap_tiles(v->p, v->task, axis, v->positions[d], ROW_BLOCK);
+  block.parts_private = true;
+  pp_plan(v->p, block);
 }
 
 static void plan_inner(const view *v, int d)
@@ -344,23 +341,52 @@ static void plan_inner(const view *v, int d)
   bool is_costly = cost >= 2 * COSTLY_STATEMENT, gathers = count_gathers(v, d) > 0;
   bool is_tight = v->hot->extents[d] <= ROW_BLOCK;
   bool reuses_strip = n_sweeps > 1 || v->hot->extents[d] <= NARROW_STRIP || rereads(v, d);
-  if (!gathers && has_short_borders(v, d))
-    plan_outer(v, d);
-  else if (!gathers && walks_columns(v, d) && !(reuses_strip && bytes))
+  if (!gathers && walks_columns(v, d) && !(reuses_strip && bytes))
     plan_rows(v, d);
   else if (!gathers && bytes && widest)
     plan_grouped(v, d, PP_RUN_LANES, is_costly ? widest / bytes : 0);
   else if (only_reduces(v) && v->order[v->n - 1] == last_of(v->serial))
     plan_outer(v, d);
   else if (n_sweeps > 1 && !is_tight && !v->task->is_blocked)
-    pp_plan(p, pp_wrap_tiles(p, v->task, pp_axis_for(p, v->hot, d, threads_for(v, d), 0),
-                             v->positions[d], ROW_BLOCK));
+    plan_row_block(v, d);
   else if (pp_sweep_rows(p, v->task) && (is_costly || walks_rows(v, d)))
     plan_grouped(v, d, PP_RUN_LANES, pp_sweep_rows(p, v->task));
   else if (!is_costly)
     plan_grouped(v, d, PP_RUN_JAM, cost < COSTLY_STATEMENT ? 8 : 4);
   else
     plan_outer(v, d);
+}
+
+/* The loops of a window are left where they are, for GCC to unroll and then vectorise the loop
+   around them.  It narrows integers and interleaves loads, which our lanes do not.  */
+static bool leaves_window(const view *v)
+{
+  const pp_shape *hot = v->hot;
+  pp_coordinates outer = hot->free & ~hot->window;
+  if (!hot->window || v->serial & outer)
+    return false;
+  int d = last_of(outer);
+  bool suits_lanes = v->serial == hot->window && lane_bytes(v->task) && count_gathers(v, d) == 0 &&
+                     !pp_has_coordinate(pp_tied_to(v->p->ctx, hot->statement, hot->window), d);
+  PP_EACH (access, hot->statement->accesses)
+    suits_lanes &= access->type.bits >= 32;
+  return !suits_lanes;
+}
+
+static void plan_around_window(view v)
+{
+  pp_shape outer = *v.hot;
+  outer.free &= ~outer.window;
+  pp_stride_order(v.p, &outer, v.order);
+  int d = v.order[0];
+  if (outer.free != 1U << d) {
+    plan_outer(&v, d);
+    return;
+  }
+  pp_task body =
+      pp_wrap(v.p, v.task, pp_axis_for(v.p, v.hot, d, threads_for(&v, d), 0), v.positions[d]);
+  pp_drop_idle_loops(v.p, &body);
+  pp_keep(v.p, body);
 }
 
 bool pp_try_parallel(pp_planner *p, pp_task *task, const pp_shape *hot)
@@ -372,8 +398,12 @@ bool pp_try_parallel(pp_planner *p, pp_task *task, const pp_shape *hot)
     v.positions[d] = pp_hyperplane(p, task, hot, d, 0, PP_PARALLEL);
     *(v.positions[d] ? &v.parallel : &v.serial) |= 1U << d;
   }
-  if (!v.parallel)
+  if (!(v.parallel & ~hot->window))
     return false;
+  if (leaves_window(&v)) {
+    plan_around_window(v);
+    return true;
+  }
   if (!v.serial) {
     plan_pointwise(&v);
     return true;

@@ -41,6 +41,7 @@ typedef struct {
   bool is_threaded;   /* one of them is on threads */
   bool is_tiled;      /* one of them steps through tiles */
   bool is_blocked;    /* into tiles for contractions */
+  bool parts_private; /* they are small enough to keep a private array whole */
   int n_splits;
   const int *natural;     /* if not NULL, the coordinate of each piece that a hyperplane prefers */
   struct pp_cones *cones; /* by edge; NULL until a hyperplane is sought */
@@ -53,7 +54,8 @@ typedef struct {
   int index;
   const pp_piece *piece;
   const pp_statement *statement;
-  pp_coordinates free;        /* those that still vary */
+  pp_coordinates free;   /* those that still vary */
+  pp_coordinates window; /* the innermost of those, if they are so short that GCC unrolls them */
   long extents[PP_MAX_DEPTH]; /* how many values each has at most, or PP_UNBOUNDED */
   double weight;              /* a guess at the time that it takes */
 } pp_shape;

@@ -5,6 +5,7 @@
 
 /* What is assumed of a loop whose length is known only at run time.  */
 enum { TYPICAL_EXTENT = 200 };
+enum { WINDOW_SIDE = 9, WINDOW_SIZE = 128 };
 
 bool pp_is_binding(const pp_planner *p, const pp_edge *edge)
 {
@@ -191,6 +192,12 @@ pp_shape pp_shape_of(pp_planner *p, const pp_task *task, int index)
       shape.free |= 1U << d;
     shape.weight *= (double)(shape.extents[d] < TYPICAL_EXTENT ? shape.extents[d] : TYPICAL_EXTENT);
   }
+  long size = 1;
+  for (int d = depth - 1; d > 0 && shape.extents[d] <= WINDOW_SIDE; d--) {
+    size *= shape.extents[d];
+    if (size <= WINDOW_SIZE && shape.free & ((1U << d) - 1))
+      shape.window |= shape.free & 1U << d;
+  }
   return shape;
 }
 
@@ -201,7 +208,7 @@ pp_shape pp_hottest(pp_planner *p, const pp_task *task)
     deepest = piece.statement->depth > deepest ? piece.statement->depth : deepest;
   pp_shape hot = {.weight = -1};
   PP_EACH (piece, task->pieces) {
-    if (piece.statement->depth < deepest - 1)
+    if (piece.statement->depth < deepest - 2)
       continue;
     pp_shape shape = pp_shape_of(p, task, piece_index);
     if (shape.weight > hot.weight)

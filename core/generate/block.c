@@ -213,7 +213,8 @@ static void write_around(const pp_copier *w, pp_code *block, pp_code *loop)
     pp_emit(ctx, block, loop);
     return;
   }
-  loop->first = pp_emit_let(ctx, block, "first", loop->first);
+  if (loop->first->op != PP_CONST)
+    loop->first = pp_emit_let(ctx, block, "first", loop->first);
   block = pp_when(ctx, block, pp_binary(ctx, PP_LE, loop->first, loop->last));
   pp_emit_assign(ctx, block, loop->var, loop->first);
   pp_load_registers(w, block);

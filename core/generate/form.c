@@ -110,15 +110,26 @@ static bool fits_lanes(pp_type type)
          (type.kind == PP_INT || type.kind == PP_FLOAT || type.kind == PP_BOOL);
 }
 
+/* Whether each cell of A is one that B touches at some time.  */
+static bool stays_within(const pp_access *a, const pp_access *b)
+{
+  if (a->array != b->array || !a->is_exact || !b->is_exact || a->offset ||
+      !pp_type_equal(a->type, b->type) || pp_expr_has_op(a->address, PP_ACCESS))
+    return false;
+  return pp_is_empty(isl_set_subtract(isl_map_range(isl_map_copy(a->cells)),
+                                      isl_map_range(isl_map_copy(b->cells))));
+}
+
 /* Whether ACCESS may be read in lanes where the program does not read it.  */
 static bool is_always_readable(const pp_access *access)
 {
-  if (access->array->is_private)
+  if (access->array->is_private || !access->is_conditional)
     return true;
   PP_EACH (other, access->statement->accesses)
-    if (!other->is_conditional && !other->is_write && pp_is_same_cell(access, other))
+    if (!other->is_conditional && !other->is_write &&
+        (pp_is_same_cell(access, other) || stays_within(access, other)))
       return true;
-  return !access->is_conditional;
+  return false;
 }
 
 enum { NO_LANES = 1000 };

@@ -4,9 +4,12 @@
 
 #include "generate/generator.h"
 #include "lattice/dense.h"
+#include "schedule/legality.h"
 
 /* Below about so many instructions, the nest as written is as fast as any.  */
-static const double LEAST_WORK = 12000;
+static const double LEAST_WORK = 20000;
+/* The fewest updates that repay packing.  */
+static const double LEAST_CONTRACTION = 2000;
 
 pp_code *pp_emit_guard(pp_generator *g, pp_code *block, pp_expr *test, const char *reason)
 {
@@ -19,6 +22,32 @@ pp_code *pp_emit_guard(pp_generator *g, pp_code *block, pp_expr *test, const cha
     choice->otherwise->location = g->region->nest->location;
   }
   return choice->body;
+}
+
+static pp_expr *has_enough_work(pp_generator *g, const pp_scope *scope)
+{
+  pp_context *ctx = g->ctx;
+  pp_expr *test = pp_binary(ctx, PP_GE, pp_work_of(g, scope), pp_real(ctx, pp_double, LEAST_WORK));
+  /* Many tiny contractions are no better than one.  */
+  PP_EACH (piece, *g->pieces) {
+    int level = 0;
+    while (level < piece.depth && piece.levels[level].axis->run != PP_RUN_CONTRACTION)
+      level++;
+    int n_contracted = piece.depth - level;
+    if (n_contracted == 0 || n_contracted == g->deepest || piece.statement->depth < g->deepest)
+      continue;
+    pp_coordinates own = 0;
+    for (; level < piece.depth; level++)
+      own |= pp_coordinates_in(piece.levels[level].position);
+    isl_set *one = isl_set_copy(piece.statement->domain);
+    for (int d = g->deepest - 1; d >= 0; d--)
+      if (!pp_has_coordinate(own, d))
+        one = isl_set_project_out(one, isl_dim_set, d, 1);
+    pp_expr *volume = pp_box_volume(ctx, PP_OWN(ctx, one), scope->known);
+    return pp_binary(ctx, PP_AND_THEN, test,
+                     pp_binary(ctx, PP_GE, volume, pp_real(ctx, pp_double, LEAST_CONTRACTION)));
+  }
+  return test;
 }
 
 static pp_code *emit_guards(pp_generator *g, pp_code *block, bool early)
@@ -75,6 +104,19 @@ static const pp_schedule *without_strides(pp_context *ctx, const pp_schedule *sc
       }
     }
   return copy;
+}
+
+/* Whether SCHEDULE is legal only because an integer reduction may be reordered.  */
+static bool reorders_sums(pp_context *ctx, const pp_schedule *schedule,
+                          const pp_dependence_list *dependences)
+{
+  pp_dependence_list sums = {0};
+  PP_EACH (dependence, *dependences)
+    if (pp_dependence_is_relaxed(schedule, &dependence) && dependence.source->type.kind == PP_INT) {
+      dependence.in_reduction = false;
+      PP_PUSH(ctx, sums, dependence);
+    }
+  return pp_check(ctx, schedule, &sums, NULL) != PP_VERDICT_LEGAL;
 }
 
 static void emit_outputs(pp_generator *g, const pp_scope *scope)
@@ -141,15 +183,14 @@ const pp_program *pp_generate(pp_context *ctx, const pp_options *options,
     g.deepest = piece.statement->depth > g.deepest ? piece.statement->depth : g.deepest;
   }
 
+  g.reorders = reorders_sums(ctx, schedule, dependences);
+
   pp_program *program = PP_NEW(ctx, pp_program);
   pp_code *block = program->body = pp_block(ctx);
   pp_var *ran = program->ran = pp_emit_let(ctx, block, "ran", pp_const(ctx, pp_bool, false))->var;
   block = emit_guards(&g, block, true);
   if (schedule->is_automatic && !options->ignore_profit)
-    block = pp_emit_guard(
-        &g, block,
-        pp_binary(ctx, PP_GE, pp_work_of(&g, &scope), pp_real(ctx, pp_double, LEAST_WORK)),
-        "it has too little work to gain");
+    block = pp_emit_guard(&g, block, has_enough_work(&g, &scope), "it has too little work to gain");
   block = emit_guards(&g, emit_outline(&g, block, 0, ran), false);
   block = pp_emit_date_guards(&g, block);
   for (int variant = options->n_variants - 1; variant > 0; variant--) {

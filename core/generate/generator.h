@@ -56,8 +56,10 @@ typedef struct {
   pp_code *sizing;
   pp_var *scratch, *shared_bytes, *thread_bytes;
   bool has_scratch;
+  int n_buffers;       /* taken so far, on the stack or in scratch memory */
   pp_var *max_threads; /* NULL until a team is asked for */
 
+  bool reorders; /* some reduction runs in another order than the source's */
   int errno_codes;
   pp_expr *errno_record;
 } pp_generator;
@@ -118,6 +120,12 @@ isl_set *pp_regular_chamber(pp_generator *g, const pp_scope *scope, const pp_sco
 /* Writes an innermost LOOP as one loop for each set of statements that run together.  */
 void pp_emit_separated(pp_generator *g, const pp_run_of *loop, pp_code *block, pp_expr *first,
                        pp_expr *last, bool independent);
+
+/* ---- window.c */
+
+bool pp_is_short_loop(const pp_code *loop);
+/* Unrolls the loops within LOOP if all are short and it is not, so that GCC can vectorise it.  */
+bool pp_unroll_window(pp_context *ctx, pp_code *loop);
 
 /* ---- group.c: jammed loops and loops in lanes */
 

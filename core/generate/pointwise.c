@@ -11,8 +11,8 @@
 /* Of the statements, in all their jammed copies.  */
 enum { MOST_COST = 150 };
 
-/* The address that the loop writes first, or NULL if an access needs a gather.  */
-static pp_expr *leading_store(const pp_copier *w, pp_var *counter, int *bytes)
+/* The address that the loop writes first, or NULL if GCC's vectoriser does better.  */
+static pp_expr *leading_store(const pp_copier *w, pp_var *counter, int widest, int *bytes)
 {
   pp_context *ctx = w->g->ctx;
   pp_expr *leading = NULL;
@@ -23,7 +23,9 @@ static pp_expr *leading_store(const pp_copier *w, pp_var *counter, int *bytes)
         continue;
       pp_expr *slope = pp_expr_slope(ctx, place->args[0], counter);
       int size = pp_type_bytes(access->type);
-      if (!slope || !(pp_is_const(slope, size) || (pp_is_const(slope, 0) && !access->is_write)))
+      /* GCC narrows the arithmetic on small integers.  */
+      if (!slope || (size < 4 && size < widest) ||
+          !(pp_is_const(slope, size) || (pp_is_const(slope, 0) && !access->is_write)))
         return NULL;
       if (access->is_write && !leading) {
         leading = place->args[0];
@@ -78,9 +80,10 @@ void pp_emit_pointwise(pp_copier w, pp_code **block, pp_code *loop)
   /* Only the deepest loops of a nest repay the code.  */
   bool is_hot =
       w.instances[w.scope->span.first].statement->depth == w.g->deepest && w.scope->span.depth > 1;
-  if (lanes < 4 || cost > MOST_COST || !is_hot || loop->step != 1 || loop->unroll > 1)
+  if (lanes < 4 || pp_is_short_loop(loop) || cost > MOST_COST || !is_hot || loop->step != 1 ||
+      loop->unroll > 1)
     return;
-  pp_expr *address = leading_store(&w, loop->var, &bytes);
+  pp_expr *address = leading_store(&w, loop->var, widest, &bytes);
   if (!address || !hold_written(&w, loop->var))
     return;
   w.lanes = &(pp_group){.member = loop->var, .width = lanes, .lanes = lanes};

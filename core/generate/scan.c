@@ -266,6 +266,8 @@ static void emit_plain(pp_generator *g, const pp_scope *scope, const pp_run_of *
   const pp_axis *axis = pp_next_axis(g, scope);
   pp_scope body = loop->body;
   body.block = scope->block;
+  pp_code *code = NULL;
+  int n_buffers = g->n_buffers;
   if (loop->range.is_point && first == loop->range.first && last == loop->range.last) {
     pp_emit_assign(ctx, body.block, loop->counter, first);
   } else {
@@ -283,13 +285,15 @@ static void emit_plain(pp_generator *g, const pp_scope *scope, const pp_run_of *
       first = parts.first;
       last = parts.last;
     }
-    pp_code *code = new_loop(g, scope, loop, first, last);
+    code = new_loop(g, scope, loop, first, last);
     pp_emit(ctx, body.block, code);
     body.block = code->body;
   }
   PP_EACH (array, axis->packed)
     pp_pack(g, &body, array);
   pp_emit_body(g, body);
+  if (code && !body.n_groups && g->n_buffers == n_buffers && pp_unroll_window(ctx, code))
+    code->independent = is_independent(g, scope, &body);
 }
 
 /* Jammed groups are whole: the iterations that are left over run one by one.  */

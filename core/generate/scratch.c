@@ -62,6 +62,7 @@ pp_expr *pp_take_scratch(pp_generator *g, pp_scope *scope, pp_expr *bytes)
 {
   pp_context *ctx = g->ctx;
   g->has_scratch = true;
+  g->n_buffers++;
   pp_expr *address =
       pp_emit_let(ctx, scope->block, "scratch", pp_add(ctx, scope->scratch, scope->scratch_used));
   scope->scratch_used =

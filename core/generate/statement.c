@@ -71,7 +71,7 @@ pp_expr *pp_value_at(pp_generator *g, const pp_instance *instance)
 {
   const pp_statement *statement = instance->statement;
   pp_expr *value = pp_expr_at(g, instance, statement->value);
-  if (!statement->accumulator || value->type.kind != PP_INT || value->n_args != 2)
+  if (!g->reorders || !statement->accumulator || value->type.kind != PP_INT || value->n_args != 2)
     return value;
   /* In another order, a partial result may overflow where none of the program's does.  */
   pp_expr *wrapping = pp_expr_new(g->ctx, value->op, value->type, value->n_args, value->args);

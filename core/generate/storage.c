@@ -152,6 +152,7 @@ pp_expr *pp_stored_address(pp_generator *g, const pp_storage *storage, const pp_
 
 pp_expr *pp_take_memory(pp_generator *g, pp_scope *scope, pp_expr *bytes)
 {
+  g->n_buffers++;
   if (bytes->op != PP_CONST || bytes->integer > MOST_ON_STACK)
     return pp_take_scratch(g, scope, bytes);
   pp_var *buffer = pp_var_new(g->ctx, pp_pointer, "buffer");

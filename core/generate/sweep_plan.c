@@ -14,8 +14,10 @@ static isl_multi_aff *cell_of(pp_context *ctx, const pp_access *access, isl_set 
   if (!access->is_exact || access->offset)
     return NULL;
   isl_set *cells = isl_set_apply(isl_set_copy(instances), isl_map_copy(access->cells));
-  isl_pw_multi_aff *cell =
-      isl_pw_multi_aff_from_set(isl_set_from_basic_set(isl_set_affine_hull(cells)));
+  cells = PP_OWN(ctx, isl_set_from_basic_set(isl_set_affine_hull(cells)));
+  if (isl_set_is_singleton(cells) != isl_bool_true)
+    return NULL;
+  isl_pw_multi_aff *cell = isl_pw_multi_aff_from_set(isl_set_copy(cells));
   isl_multi_aff *only = NULL;
   if (isl_pw_multi_aff_n_piece(cell) == 1)
     isl_pw_multi_aff_foreach_piece(cell, keep_function, &only);
