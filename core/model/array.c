@@ -93,19 +93,30 @@ static const char *member_of(const pp_storage *whole, const pp_reference *refere
   return has_rows ? reference->access->memory->name : NULL;
 }
 
-static bool is_in_bounds(pp_modeller *m, const pp_storage *whole, pp_var *parameter)
+/* Whether PARAMETER bounds a loop around the references to WHOLE, or is in one of their strides. */
+static bool is_size(pp_modeller *m, const pp_storage *whole, pp_var *parameter)
 {
   PP_EACH (reference, whole->references) {
     int at = isl_set_find_dim_by_id(reference->domain, isl_dim_param,
                                     PP_OWN(m->ctx, pp_var_id(m->ctx, parameter)));
     if (at >= 0 && isl_set_involves_dims(reference->domain, isl_dim_param, (unsigned)at, 1))
       return true;
+    const pp_polynomial *offset = reference->address.offset;
+    pp_monomial factor = {1, {parameter}}, rest;
+    for (int i = 0; i < offset->n; i++)
+      if (pp_monomial_divide(&offset->at[i].monomial, &factor, &rest) && rest.degree)
+        return true;
   }
   return false;
 }
 
+static bool is_input(const pp_atom *atom)
+{
+  return atom->kind == PP_ATOM_PARAMETER && atom->expr->op == PP_VAR && atom->expr->var->host;
+}
+
 /* The compiler turns `second = work + size; ... second[i]` into `work[t + i]`.  Returns a name for
-   such displacements in REFERENCE: parameters that the user has not named and that bound no loop.
+   such displacements in REFERENCE: inputs that the user has not named and that are no sizes.
  */
 static const char *displacement_of(pp_modeller *m, const pp_storage *whole,
                                    const pp_reference *reference)
@@ -114,8 +125,7 @@ static const char *displacement_of(pp_modeller *m, const pp_storage *whole,
   const char *name = "";
   for (const pp_term *term = offset->at; term < offset->at + offset->n; term++) {
     pp_var *var = term->monomial.degree == 1 ? term->monomial.atoms[0] : NULL;
-    if (var && !var->name && pp_atom_of(var)->kind == PP_ATOM_PARAMETER &&
-        !is_in_bounds(m, whole, var))
+    if (var && !var->name && is_input(pp_atom_of(var)) && !is_size(m, whole, var))
       name = pp_format(m->ctx, "%s+%lld*%d", name, (long long)term->coefficient, var->id);
   }
   return name;
@@ -269,23 +279,28 @@ static isl_map *leading_cells(pp_modeller *m, const pp_storage *storage, const p
 static bool are_aligned(pp_modeller *m, pp_shape shape)
 {
   int last = shape.rank - 1;
+  int64_t period = 0;
   bool has_wide = false;
   EACH_USE (use, shape) {
-    if (!pp_is_affine(use->subscripts[last]))
+    const pp_polynomial *subscript = use->subscripts[last];
+    if (!pp_is_affine(subscript))
       return false;
     has_wide |= use->width > 1;
+    period = pp_common_divisor(period, pp_poly_content(pp_poly_plus(
+                                           m->ctx, subscript, -pp_poly_constant_term(subscript))));
   }
   if (!has_wide)
     return false;
-  pp_shape starts = pp_shape_copy(m->ctx, shape), tails = pp_shape_copy(m->ctx, shape);
-  EACH_USE (use, starts)
-    use->width = 1;
-  EACH_USE (use, tails) {
-    use->subscripts[last] = pp_poly_plus(m->ctx, use->subscripts[last], 1);
-    use->is_wild = --use->width == 0;
-  }
-  return pp_is_empty(isl_set_intersect(pp_subscript_values(m, &starts, last),
-                                       pp_subscript_values(m, &tails, last)));
+  EACH_USE (use, shape)
+    EACH_USE (other, shape) {
+      int64_t gap = pp_poly_constant_term(other->subscripts[last]) -
+                    pp_poly_constant_term(use->subscripts[last]);
+      if (period)
+        gap = (gap % period + period) % period;
+      if ((gap > 0 && gap < use->width) || (period && period < use->width))
+        return false;
+    }
+  return true;
 }
 
 /* The shape that cells are counted in: STORAGE's own, or one with a cell for each access.  */

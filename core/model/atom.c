@@ -53,6 +53,9 @@ pp_atom *pp_invariant_atom(pp_modeller *m, pp_expr *value, const char *name)
 
 /* ---- Pieces ---- */
 
+/* Each selection may double the pieces of a function, and soon it is better taken for data.  */
+enum { MAX_PIECES = 12 };
+
 static const pp_polynomial *add_multiple(pp_modeller *m, const pp_polynomial *sum, isl_val *factor,
                                          const pp_polynomial *term)
 {
@@ -129,6 +132,8 @@ const pp_polynomial *pp_piece(pp_modeller *m, isl_pw_aff *function)
     if (poly)
       return poly;
   }
+  if (isl_pw_aff_n_piece(function) > MAX_PIECES)
+    return NULL;
   isl_val *content = isl_val_zero(m->ctx->isl);
   isl_pw_aff_foreach_piece(function, gather_content, &content);
   long factor = pp_val_to_long(m->ctx, content);

@@ -48,9 +48,8 @@ static void add_condition(pp_modeller *m, slack_list *list, pp_need_list *needs,
 static slack_list slacks_of(pp_modeller *m, const pp_reference *reference, pp_need_list *needs)
 {
   slack_list list = {0};
-  PP_EACH (condition, pp_place_where(m, reference->place)->conditions)
-    if (!reference->has_several_places)
-      add_condition(m, &list, needs, condition);
+  PP_EACH (condition, reference->conditions)
+    add_condition(m, &list, needs, condition);
   return list;
 }
 

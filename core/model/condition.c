@@ -187,6 +187,14 @@ isl_set *pp_condition(pp_modeller *m, pp_expr *condition, int depth, pp_need_lis
   return compare_with_zero(m, PP_GT, pp_opaque(m, condition).poly, depth);
 }
 
+int pp_common_conditions(pp_expr_list a, pp_expr_list b)
+{
+  int n = 0;
+  while (n < a.n && n < b.n && pp_expr_equal(a.at[n], b.at[n]))
+    n++;
+  return n;
+}
+
 void pp_conjuncts(pp_modeller *m, pp_expr *condition, bool is_negated, pp_expr_list *list)
 {
   pp_op op = condition->op;

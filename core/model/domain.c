@@ -113,7 +113,7 @@ static void describe_counter(pp_modeller *m, const pp_scope *scope)
     counter = isl_pw_aff_isa_aff(function) > 0 ? isl_pw_aff_as_aff(isl_pw_aff_copy(function))
                                                : pp_sole_piece(m, function, scope->where.domain);
   }
-  if (counter)
+  if (counter && scope->counter)
     pp_poly_is_constant(scope->counter->step.poly, &step);
   else
     counter =

@@ -152,6 +152,11 @@ static pp_form ring_operation(pp_modeller *m, pp_expr *expr)
     poly = pp_poly_plus(ctx, pp_poly_scale(ctx, a.poly, -1, 1), -(expr->op == PP_NOT));
   else if (expr->op == PP_SHL && pp_poly_is_constant(b.poly, &shift) && shift >= 0 && shift < 62)
     poly = pp_poly_scale(ctx, a.poly, INT64_C(1) << shift, 1);
+  else if (expr->op == PP_SHL && pp_poly_varies(a.poly) && !pp_poly_varies(b.poly) &&
+           !pp_has_pointer(a.poly))
+    poly = pp_poly_mul(
+        ctx, a.poly,
+        pp_opaque(m, pp_binary(ctx, PP_SHL, pp_const(ctx, expr->type, 1), expr->args[1])).poly);
   pp_form form = joined(m, poly, a, b);
   form.is_exact &= !expr->type.wraps && expr->op != PP_SHL;
   return form;

@@ -42,8 +42,10 @@ pp_code *pp_scan(pp_modeller *m, pp_code *block, isl_set *set, pp_var *const *va
 }
 
 typedef struct {
-  pp_frame frame;          /* first, so that a frame leads back here */
-  bool ignores_conditions; /* so that whatever depends on one cannot be computed */
+  pp_frame frame; /* first, so that a frame leads back here */
+  const pp_reference *reference;
+  pp_expr_list given; /* the conditions that the inspector tests */
+  bool is_partial;    /* the original tests more */
   int n_operations;
   bool is_stuck;
 } inspector;
@@ -58,6 +60,29 @@ static bool is_written(pp_modeller *m, pp_expr *load, const pp_atom *base)
   return false;
 }
 
+/* Whether the original reads the cell at ADDRESS in each instance of REFERENCE, whatever the data.
+ */
+static bool is_always_read(pp_modeller *m, const pp_reference *reference, pp_address address)
+{
+  PP_EACH (other, m->references)
+    if (other->scope == reference->scope && other->address.base == address.base &&
+        !other->conditions.n && pp_poly_equal(other->address.offset, address.offset) &&
+        isl_set_is_subset(reference->domain, other->domain) == isl_bool_true)
+      return true;
+  return false;
+}
+
+/* Whether the original computes VALUE, which may trap, wherever the inspector would.  */
+static bool is_reached(const inspector *in, const pp_value *value, pp_address address)
+{
+  pp_modeller *m = in->frame.m;
+  if (!in->is_partial || !value->place.scope)
+    return true;
+  pp_expr_list own = pp_place_where(m, &value->place)->conditions;
+  return pp_common_conditions(own, in->given) == own.n ||
+         (address.base && is_always_read(m, in->reference, address));
+}
+
 static pp_expr *translate(pp_frame *frame, pp_expr *expr)
 {
   inspector *in = (inspector *)frame;
@@ -68,10 +93,9 @@ static pp_expr *translate(pp_frame *frame, pp_expr *expr)
     return value->staged;
   in->is_stuck |= ++in->n_operations > MAX_OPERATIONS || (value->variable && value->held) ||
                   (expr->op == PP_CALL && expr->callee->errno_codes) ||
-                  (in->ignores_conditions && value->place.scope &&
-                   pp_place_where(m, &value->place)->conditions.n) ||
                   (expr->op == PP_LOAD &&
-                   (!pp_address_of(m, expr, &address) || is_written(m, expr, address.base)));
+                   (!pp_address_of(m, expr, &address) || is_written(m, expr, address.base))) ||
+                  (pp_may_trap(expr) && !is_reached(in, value, address));
   if (in->is_stuck)
     return expr;
   if (!address.base)
@@ -85,20 +109,24 @@ typedef struct {
   pp_expr *condition, *value;
 } probe;
 
+/* The probe tests the reference's conditions, up to the first that it cannot.  */
 static bool make_probe(pp_modeller *m, const pp_reference *reference, const pp_polynomial *poly,
                        probe *made)
 {
-  for (int ignores = reference->has_several_places; ignores < 2; ignores++) {
-    inspector in = {{m, reference->scope, reference->domain, translate}, ignores, 0, false};
-    *made = (probe){pp_const(m->ctx, pp_bool, true), pp_spell(&in.frame, poly, pp_index)};
-    PP_EACH (condition, pp_place_where(m, reference->place)->conditions)
-      if (!ignores)
-        made->condition =
-            pp_binary(m->ctx, PP_AND_THEN, made->condition, translate(&in.frame, condition));
-    if (!in.is_stuck)
-      return true;
+  inspector in = {{m, reference->scope, reference->domain, translate}, .reference = reference};
+  made->condition = pp_const(m->ctx, pp_bool, true);
+  PP_EACH (condition, reference->conditions) {
+    pp_expr *test = translate(&in.frame, condition);
+    if (in.is_stuck)
+      break;
+    made->condition = pp_binary(m->ctx, PP_AND_THEN, made->condition, test);
+    PP_PUSH(m->ctx, in.given, condition);
   }
-  return false;
+  in.is_partial = in.given.n < pp_place_where(m, reference->place)->conditions.n;
+  in.is_stuck = false;
+  in.n_operations = 0;
+  made->value = pp_spell(&in.frame, poly, pp_index);
+  return !in.is_stuck;
 }
 
 /* The values that EXPR can have by its type or its last operation, if they are few.  */

@@ -52,7 +52,7 @@ static bool is_invariant(pp_modeller *m, pp_expr *expr)
   return value->variation == PP_INVARIANT;
 }
 
-static bool may_trap(const pp_expr *expr)
+bool pp_may_trap(const pp_expr *expr)
 {
   if (expr->op == PP_DIV || expr->op == PP_REM)
     return expr->type.kind == PP_FLOAT || expr->args[1]->op != PP_CONST ||
@@ -188,7 +188,7 @@ static pp_expr *stage_operation(pp_modeller *m, const pp_value *value)
   pp_need_list needs = {0};
   pp_where where = m->root->where;
   pp_expr *definition = definition_of(m, expr, &needs);
-  bool is_delicate = value->place.scope && (may_trap(expr) || needs.n);
+  bool is_delicate = value->place.scope && (pp_may_trap(expr) || needs.n);
   if (!definition ||
       (is_delicate && (expr->type.host || !where_computed(m, &value->place, &where))))
     return NULL;

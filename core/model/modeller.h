@@ -164,7 +164,7 @@ typedef struct {
   const pp_scope *scope; /* of its statement */
   isl_set *domain;
   pp_address address;
-  bool has_several_places; /* it stands for loads under other conditions too */
+  pp_expr_list conditions; /* on data: those that all the loads that it stands for are under */
 } pp_reference;
 
 typedef PP_LIST(pp_reference *) pp_reference_list;
@@ -252,7 +252,7 @@ pp_atom *pp_coordinate_atom(pp_modeller *m, int index);
 pp_atom *pp_data_atom(pp_modeller *m, pp_expr *expr);
 /* The parameter or pointer for VALUE, which the early guards can compute.  */
 pp_atom *pp_invariant_atom(pp_modeller *m, pp_expr *value, const char *name);
-/* FUNCTION as a polynomial, in a new atom unless it is affine.  */
+/* FUNCTION as a polynomial, in a new atom unless it is affine.  NULL if it has many pieces.  */
 const pp_polynomial *pp_piece(pp_modeller *m, __isl_take isl_pw_aff *function);
 pp_atom *pp_choice(pp_modeller *m, __isl_take isl_pw_aff *index, int n, pp_atom *const *choices);
 
@@ -323,11 +323,14 @@ __isl_give isl_set *pp_condition(pp_modeller *m, pp_expr *condition, int depth,
                                  pp_need_list *needs);
 /* What is not negative exactly where DIFFERENCE op 0, for an order op.  */
 const pp_polynomial *pp_slack(pp_context *ctx, pp_op op, const pp_polynomial *difference);
+/* How many conditions both lists begin with.  */
+int pp_common_conditions(pp_expr_list a, pp_expr_list b);
 /* Adds CONDITION, or its negation, to LIST as terms that all have to hold, in their order.  */
 void pp_conjuncts(pp_modeller *m, pp_expr *condition, bool is_negated, pp_expr_list *list);
 
 /* ---- invariant.c ---- */
 
+bool pp_may_trap(const pp_expr *expr);
 /* The value of EXPR before the nest, or NULL if it varies or must not be computed there.  */
 pp_expr *pp_stage(pp_modeller *m, pp_expr *expr);
 

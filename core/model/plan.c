@@ -93,8 +93,7 @@ static bool may_overwrite(pp_modeller *m, pp_expr *target, pp_expr *load, bool c
     return false;
   if (written.base != read.base)
     return written.base->kind != PP_ATOM_POINTER || read.base->kind != PP_ATOM_POINTER;
-  return crosses_loop ||
-         !pp_poly_is_constant(pp_poly_sub(m->ctx, written.offset, read.offset), &gap) ||
+  return crosses_loop || !pp_poly_differ_by_constant(written.offset, read.offset, &gap) ||
          (gap < pp_type_bytes(load->type) && -gap < pp_type_bytes(target->type));
 }
 

@@ -221,15 +221,27 @@ const pp_polynomial *pp_poly_sum(pp_context *ctx, const pp_polynomial *a, pp_var
   return a ? sum : NULL;
 }
 
-bool pp_poly_equal(const pp_polynomial *a, const pp_polynomial *b)
+bool pp_poly_differ_by_constant(const pp_polynomial *a, const pp_polynomial *b, int64_t *gap)
 {
-  if (!a || !b || a->n != b->n || a->denominator != b->denominator)
+  if (!a || !b || a->denominator != b->denominator)
     return false;
-  for (int i = 0; i < a->n; i++)
+  int64_t first = pp_poly_constant_term(a), second = pp_poly_constant_term(b);
+  int n = a->n - (first != 0);
+  if (n != b->n - (second != 0) || __builtin_sub_overflow(first, second, gap) ||
+      *gap % a->denominator)
+    return false;
+  *gap /= a->denominator;
+  for (int i = 0; i < n; i++)
     if (a->at[i].coefficient != b->at[i].coefficient ||
         pp_monomial_compare(&a->at[i].monomial, &b->at[i].monomial) != 0)
       return false;
   return true;
+}
+
+bool pp_poly_equal(const pp_polynomial *a, const pp_polynomial *b)
+{
+  int64_t gap;
+  return pp_poly_differ_by_constant(a, b, &gap) && gap == 0;
 }
 
 int64_t pp_poly_constant_term(const pp_polynomial *a)

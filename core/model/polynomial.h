@@ -54,6 +54,8 @@ const pp_polynomial *pp_poly_sum(pp_context *ctx, const pp_polynomial *a, pp_var
 
 /* These are false of NULL.  */
 bool pp_poly_equal(const pp_polynomial *a, const pp_polynomial *b);
+/* Whether A - B is an integer.  If so, *GAP is set to it.  */
+bool pp_poly_differ_by_constant(const pp_polynomial *a, const pp_polynomial *b, int64_t *gap);
 /* Whether A is an integer.  If so, and VALUE is not NULL, *VALUE is set.  */
 bool pp_poly_is_constant(const pp_polynomial *a, int64_t *value);
 bool pp_poly_uses(const pp_polynomial *a, const pp_var *atom);

@@ -69,14 +69,6 @@ static pp_expr_list conditions_of(pp_modeller *m, const pp_use *use)
   return pp_place_where(m, &pp_value_of(m, use->reference->address.base->expr)->place)->conditions;
 }
 
-static bool begins_with(pp_expr_list list, pp_expr_list prefix)
-{
-  for (int i = 0; i < prefix.n; i++)
-    if (i == list.n || !pp_expr_equal(list.at[i], prefix.at[i]))
-      return false;
-  return true;
-}
-
 static pp_expr_list extended(pp_context *ctx, pp_expr_list list, pp_expr *condition)
 {
   list.capacity = list.n;
@@ -96,7 +88,7 @@ static isl_map *sure_rows(pp_modeller *m, const pp_storage *storage, const pp_sc
   for (const pp_use *use = storage->shape.uses; use < storage->shape.uses + storage->shape.n_uses;
        use++) {
     pp_expr_list own = conditions_of(m, use);
-    if (use->reference->scope != scope || !begins_with(own, given))
+    if (use->reference->scope != scope || pp_common_conditions(own, given) < given.n)
       continue;
     pp_expr *next = own.n > given.n ? own.at[given.n] : NULL;
     if (!next) {

@@ -34,14 +34,6 @@ static bool is_opaque(pp_modeller *m, const pp_value *value)
   return atom && pp_atom_of(atom) == value->atom;
 }
 
-static bool same_terms(pp_expr_list a, pp_expr_list b)
-{
-  for (int i = 0; a.n == b.n && i < a.n; i++)
-    if (!pp_expr_equal(a.at[i], b.at[i]))
-      return false;
-  return a.n == b.n;
-}
-
 /* After `if (c) for (...) s += x;` stands a selection of the sum if the loop ran, and of the old
    value if not.  The scalar holds just that.  */
 static pp_value *find_join(pp_modeller *m, const pp_variable *variable, const pp_value *initial)
@@ -63,7 +55,7 @@ static pp_value *find_join(pp_modeller *m, const pp_variable *variable, const pp
     if (item->place.predicate)
       pp_conjuncts(m, item->place.predicate, false, &chosen);
     pp_conjuncts(m, join->args[0], is_negated, &chosen);
-    if (same_terms(chosen, entered))
+    if (chosen.n == entered.n && pp_common_conditions(chosen, entered) == entered.n)
       return pp_value_of(m, join);
   }
   return NULL;

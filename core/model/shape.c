@@ -23,6 +23,7 @@ typedef struct {
 } search;
 
 typedef PP_LIST(pp_shape) shape_list;
+typedef PP_LIST(const pp_polynomial *) stride_list;
 
 /* ---- Whether subscripts fit their rows ---- */
 
@@ -56,18 +57,26 @@ static isl_set *no_values(pp_modeller *m)
   return isl_set_empty(isl_space_set_alloc(m->ctx->isl, 0, 1));
 }
 
+/* Whether uses that differ from USE by constants alone reach as low and as high in subscript D.  */
+static bool is_enclosed(const pp_shape *shape, const pp_use *use, int d)
+{
+  bool has_lower = false, has_higher = false;
+  int64_t gap;
+  EACH_USE (other, *shape)
+    if (other->reference->domain == use->reference->domain && other->width == use->width &&
+        pp_poly_differ_by_constant(other->subscripts[d], use->subscripts[d], &gap)) {
+      has_lower |= gap < 0 || (gap == 0 && other < use);
+      has_higher |= gap > 0 || (gap == 0 && other < use);
+    }
+  return has_lower && has_higher;
+}
+
 isl_set *pp_subscript_values(pp_modeller *m, const pp_shape *shape, int d)
 {
   isl_set *values = no_values(m);
-  EACH_USE (use, *shape) {
-    bool is_new = true;
-    for (const pp_use *other = shape->uses; other < use; other++)
-      is_new &= other->is_wild || other->reference->domain != use->reference->domain ||
-                other->width != use->width ||
-                !pp_poly_equal(other->subscripts[d], use->subscripts[d]);
-    if (is_new)
+  EACH_USE (use, *shape)
+    if (!is_enclosed(shape, use, d))
       values = add_values(m, values, shape, use, d);
-  }
   return pp_coalesce(values);
 }
 
@@ -295,8 +304,7 @@ static void add_split(pp_context *ctx, shape_list *list, pp_shape shape,
                       const pp_polynomial *stride)
 {
   int d = shape.rank - 1;
-  int64_t common = 0, sign = stride->at[0].coefficient < 0 ? -1 : 1;
-  stride = pp_poly_scale(ctx, stride, sign, pp_poly_content(stride));
+  int64_t common = 0;
   EACH_USE (use, shape) {
     const pp_polynomial *multiples = pp_poly_leading_quotient(ctx, use->subscripts[d], stride);
     common = pp_common_divisor(common, multiples ? pp_poly_content(multiples) : 1);
@@ -315,6 +323,18 @@ static void add_split(pp_context *ctx, shape_list *list, pp_shape shape,
     left = largest_factor(shape);
   if (is_sound && pp_monomial_compare(&left, &stride->at[0].monomial) > 0)
     add_candidate(ctx, list, shape, d + 1);
+}
+
+/* Each stride is tried once, whatever multiples of it there are.  */
+static void add_stride(pp_context *ctx, stride_list *list, const pp_polynomial *stride)
+{
+  stride =
+      pp_poly_scale(ctx, stride, stride->at[0].coefficient < 0 ? -1 : 1, pp_poly_content(stride));
+  PP_EACH (other, *list)
+    if (pp_poly_equal(other, stride))
+      return;
+  if (stride && list->n < MAX_ATTEMPTS)
+    PP_PUSH(ctx, *list, stride);
 }
 
 static void consider(search *s, pp_shape shape)
@@ -342,6 +362,7 @@ static void split_parametric(search *s, pp_shape shape, int n_hopeless)
 {
   pp_context *ctx = s->m->ctx;
   pp_monomial largest = largest_factor(shape), rest;
+  stride_list strides = {0};
   shape_list splits = {0};
   if (largest.degree && shape.rank < PP_MAX_RANK) {
     EACH_USE (use, shape) {
@@ -349,11 +370,13 @@ static void split_parametric(search *s, pp_shape shape, int n_hopeless)
       for (int i = 0; i < last->n; i++) {
         const pp_var *atom = varying_factor(&last->at[i], &rest);
         if (atom && pp_monomial_compare(&rest, &largest) == 0)
-          add_split(ctx, &splits, shape, factor_of(ctx, last, atom));
+          add_stride(ctx, &strides, factor_of(ctx, last, atom));
       }
     }
-    add_split(ctx, &splits, shape, pp_poly_term(ctx, (pp_term){1, largest}, 1));
+    add_stride(ctx, &strides, pp_poly_term(ctx, (pp_term){1, largest}, 1));
   }
+  PP_EACH (stride, strides)
+    add_split(ctx, &splits, shape, stride);
   if (!splits.n)
     consider(s, shape);
   PP_EACH (split, splits)

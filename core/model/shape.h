@@ -59,7 +59,7 @@ pp_shape pp_shape_copy(pp_context *ctx, pp_shape shape);
 /* From the instances of USE to subscript D; NULL unless that is affine.  */
 __isl_give isl_map *pp_subscript_map(pp_modeller *m, const pp_shape *shape, const pp_use *use,
                                      int d);
-/* The values of subscript D in the uses in which it is affine.  */
+/* Values of subscript D, in the uses in which it is affine, that include the least and greatest. */
 __isl_give isl_set *pp_subscript_values(pp_modeller *m, const pp_shape *shape, int d);
 /* How many values subscript D has in one step of the subscript before it; NULL unless affine.  */
 const pp_polynomial *pp_row_length(pp_context *ctx, const pp_shape *shape, int d);

@@ -48,13 +48,13 @@ static const pp_access *add_access(builder *b, pp_access access, const pp_place 
       reference->domain =
           PP_OWN(m->ctx,
                  pp_coalesce(isl_set_union(isl_set_copy(reference->domain), isl_set_copy(domain))));
-    if (reference->place->predicate != place->predicate || reference->place->scope != place->scope)
-      reference->has_several_places = true;
+    reference->conditions.n = pp_common_conditions(reference->conditions, where->conditions);
     reference->access->is_conditional &= access.is_conditional;
     return reference->access;
   }
   reference = PP_NEW(m->ctx, pp_reference);
-  *reference = (pp_reference){PP_NEW(m->ctx, pp_access), place, b->frame.scope, domain, address, 0};
+  *reference = (pp_reference){PP_NEW(m->ctx, pp_access), place, b->frame.scope, domain, address,
+                              where->conditions};
   *reference->access = access;
   PP_PUSH(m->ctx, m->references, reference);
   PP_PUSH(m->ctx, b->statement->accesses, reference->access);

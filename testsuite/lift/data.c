@@ -1,5 +1,5 @@
 /* Conditions and subscripts that depend on data.
-   { dg-compare fast -regions 18 -levels {-O2 {-O0 -DAUTO}} -threads {3} } */
+   { dg-compare fast -regions 19 -levels {-O2 {-O0 -DAUTO}} -threads {3} } */
 #include "../lib/cases.h"
 
 typedef double row[64];
@@ -185,6 +185,19 @@ KERNEL void restricted(int n, int *at, const int *restrict from, int *to)
   }
 }
 
+KERNEL void knapsack(int n, int room, int *best, const int *weight)
+{
+  POLY(reverse(j))
+  for (int i = 1; i <= n; i++)
+    for (int j = 0; j <= room; j++) {
+      const int *before = best + (ptrdiff_t)(i - 1) * (room + 1);
+      if (weight[i] <= j && before[j - weight[i]] + i > before[j])
+        best[i * (room + 1) + j] = before[j - weight[i]] + i;
+      else
+        best[i * (room + 1) + j] = before[j];
+    }
+}
+
 int main(void)
 {
   row *a = (row *)xs;
@@ -207,6 +220,7 @@ int main(void)
   RUN(two_kinds_of_error(60, a));
   RUN(member_under_condition(&(struct image){20, 30, xs}, is));
   RUN(restricted(90, is, js, is + 90));
+  RUN(knapsack(8, 20, is, (const int[]){0, 3, 5, 30, 1, 0, 7, 20, 2}));
   int *lines[] = {is + 10, is, is + 30, is + 20, is + 40};
   RUN(rows_in_both_arms(5, lines, js));
   return 0;

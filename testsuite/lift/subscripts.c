@@ -78,12 +78,14 @@ KERNEL void constant_rows(int n, double *a)
       a[i * 100 + 99 - j] += a[(i - 1) * 100 + 99 - j] + a[i * 100 + 99];
 }
 
-KERNEL void shifted_rows(int n, double *a)
+KERNEL void shifted_rows(int n, int bits, double *a, double *b)
 {
   POLY(interchange)
   for (int i = 1; i < n; i++)
-    for (int j = 1; j < n; j++)
+    for (int j = 1; j < n; j++) {
       a[(i << 6) + j] += a[((i - 1) << 6) + j - 1];
+      b[(i << bits) + j] += b[((i - 1) << bits) + j];
+    }
 }
 
 KERNEL void two_strides(int n, int m, double *a, ptrdiff_t down, ptrdiff_t across)
@@ -263,7 +265,7 @@ int main(void)
   RUN(mirrored_reads(20, xs, xs + 400));
   RUN(diagonal(20, xs, 20));
   RUN(constant_rows(100, xs));
-  RUN(shifted_rows(64, xs));
+  RUN(shifted_rows(64, 6, xs, ys));
   RUN(two_strides(20, 30, xs, 1, 20));
   RUN(two_strides(20, 30, xs + 9000, -60, 2));
   RUN(increments(50, xs, -2, ys, 3));
