@@ -103,7 +103,7 @@ static void find_operands(pp_contraction *c, pp_expr *expr, pp_roles roles)
   PP_EACH (operand, c->operands)
     if (pp_expr_equal(operand.expr, expr))
       return;
-  PP_PUSH(c->g->ctx, c->operands, (pp_operand){expr, (used & roles.columns) != 0, false, NULL});
+  PP_PUSH(c->g->ctx, c->operands, (pp_operand){expr, (used & roles.columns) != 0, NULL, NULL});
 }
 
 static bool recognise(pp_contraction *c)
@@ -188,14 +188,17 @@ static void choose_tile(pp_contraction *c)
   c->tile_rows = rows >= 6 ? 6 : rows >= 4 ? 4 : 2;
 }
 
-static bool walks_along(const pp_contraction *c, const pp_expr *expr, int d)
+/* An access in EXPR that walks along the coordinate D, or NULL.  */
+static const pp_access *walker(const pp_contraction *c, const pp_expr *expr, int d)
 {
   if (expr->op == PP_ACCESS)
-    return pp_access_step(c->g->ctx, expr->access, d) == 1;
-  for (int i = 0; i < expr->n_args; i++)
-    if (walks_along(c, expr->args[i], d))
-      return true;
-  return false;
+    return pp_access_step(c->g->ctx, expr->access, d) == 1 && !expr->access->array->is_private
+               ? expr->access
+               : NULL;
+  const pp_access *found = NULL;
+  for (int i = 0; i < expr->n_args && !found; i++)
+    found = walker(c, expr->args[i], d);
+  return found;
 }
 
 static pp_expr *take(pp_contraction *c, pp_type type, pp_expr *a, pp_expr *b)
@@ -226,12 +229,13 @@ static void lay_out(pp_contraction *c)
   c->line = take(c, pp_index, most_columns, pp_int(ctx, 1));
   for (int i = 0; i < c->operands.n; i++) {
     pp_operand *operand = &c->operands.at[i];
-    operand->is_by_row = !operand->is_column && c->sums.n == 1 &&
-                         walks_along(c, operand->expr, c->sums.coordinates[0]);
-    operand->packed = operand->is_column ? take(c, operand->expr->type, most_columns, sums)
-                      : operand->is_by_row
-                          ? take(c, operand->expr->type, pp_int(ctx, PP_SUM_PITCH), most_rows)
-                          : take(c, operand->expr->type, pitch_for(ctx, most_rows, line), sums);
+    if (!operand->is_column && c->sums.n == 1)
+      operand->along_sums = walker(c, operand->expr, c->sums.coordinates[0]);
+    operand->packed =
+        operand->is_column ? take(c, operand->expr->type, most_columns, sums)
+        : operand->along_sums
+            ? take(c, operand->expr->type, pp_int(ctx, PP_SUM_PITCH), pp_int(ctx, c->tile_rows))
+            : take(c, operand->expr->type, pitch_for(ctx, most_rows, line), sums);
   }
 }
 
@@ -284,7 +288,8 @@ bool pp_emit_contraction(pp_generator *g, pp_scope scope)
   c.block_count = pp_emit_let(
       ctx, body, "sums", pp_binary(ctx, PP_MIN, length, pp_sub(ctx, c.sums.count, c.block_first)));
   for (int i = 0; i < c.operands.n; i++)
-    pp_emit_packing(&c, body, &c.operands.at[i]);
+    if (!c.operands.at[i].along_sums)
+      pp_emit_packing(&c, body, &c.operands.at[i]);
   pp_emit_register_tiles(&c, body);
   pp_emit_assign(ctx, body, c.block_first->var, pp_add(ctx, c.block_first, length));
   pp_emit_copy(&c, block, true);

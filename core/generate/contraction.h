@@ -20,7 +20,9 @@ typedef struct {
 typedef struct {
   pp_expr *expr;
   bool is_column;
-  bool is_by_row; /* packed with the sums of each row side by side, and not the rows of each sum */
+  /* If not NULL, an access of a row operand that walks along the sums.  The operand is then packed
+     a register tile's rows at a time, with the sums of each row side by side.  */
+  const pp_access *along_sums;
   pp_expr *packed;
 } pp_operand;
 
@@ -37,12 +39,12 @@ typedef struct {
 
   int lanes, tile_rows, tile_vectors;
   pp_expr *copy, *copy_pitch;         /* of C; pitches are in elements */
-  pp_expr *row_pitch;                 /* of row operands that are not by row */
+  pp_expr *row_pitch;                 /* of row operands that are packed whole */
   pp_expr *line;                      /* the columns of one sum, before they go to their panels */
   pp_expr *block_first, *block_count; /* the sums that are packed */
 } pp_contraction;
 
-/* The most sums in a block, and the pitch of operands that are packed by row.  */
+/* The most sums in a block, and the pitch of a panel of rows.  */
 enum { PP_BLOCK_SUMS = 256, PP_SUM_PITCH = PP_BLOCK_SUMS + 16 };
 
 /* The element INDEX of the scratch array BASE.  */
@@ -56,8 +58,13 @@ pp_expr *pp_count_up(pp_context *ctx, pp_code **block, const char *name, pp_expr
 
 /* Copies the cells of C to their copy, or BACK.  */
 void pp_emit_copy(const pp_contraction *c, pp_code *block, bool back);
-/* Packs the block of sums of OPERAND.  */
+/* Packs the block of sums of OPERAND: all of it, or if it walks along them, the panel at ROW.  */
 void pp_emit_packing(const pp_contraction *c, pp_code *block, const pp_operand *operand);
+void pp_emit_row_panel(const pp_contraction *c, pp_code *block, const pp_operand *operand,
+                       pp_expr *row);
+/* The address from which the block of sums of ROW will be packed.  */
+pp_expr *pp_row_source(const pp_contraction *c, pp_code *block, const pp_operand *operand,
+                       pp_expr *row);
 
 /* ---- tile.c */
 

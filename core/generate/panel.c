@@ -1,5 +1,5 @@
 /* The copies that a contraction works on.  Register tiles run past the last row and column, on
-   zeros; only cells that the program itself touches are read or written.  */
+   zeros or repeats; only cells that the program itself touches are read or written.  */
 #include "generate/contraction.h"
 
 /* Appends loops over the points of SIDE to *BLOCK, which becomes their body, and sets their
@@ -88,25 +88,40 @@ void pp_emit_copy(const pp_contraction *c, pp_code *block, bool back)
   pp_emit_store(ctx, block, back ? cell : copy, back ? copy : cell);
 }
 
-static void pack_by_row(const pp_contraction *c, pp_code *block, const pp_operand *operand)
+/* INSTANCE at the start of the block of sums, in the row ROW or else the last.  */
+static pp_instance row_start(const pp_contraction *c, pp_code *block, pp_expr *row)
 {
   pp_context *ctx = c->g->ctx;
-  pp_type type = operand->expr->type;
   pp_instance instance = c->corner;
+  locate(c, block, &c->rows, pp_binary(ctx, PP_MIN, row, pp_with(ctx, PP_SUB, c->rows.count, 1)),
+         &instance);
+  locate(c, block, &c->sums, c->block_first, &instance);
+  return instance;
+}
+
+void pp_emit_row_panel(const pp_contraction *c, pp_code *block, const pp_operand *operand,
+                       pp_expr *row)
+{
+  pp_context *ctx = c->g->ctx;
+  pp_code *rows = block;
+  pp_expr *r = pp_count_up(ctx, &block, "row", pp_int(ctx, c->tile_rows), 1);
+  rows->items.at[rows->items.n - 1]->cold = true;
+  pp_instance instance = row_start(c, block, pp_add(ctx, row, r));
   pp_side sums = c->sums;
-  sums.firsts[0] = pp_add(ctx, sums.firsts[0], c->block_first);
+  sums.firsts[0] = instance.coordinates[sums.coordinates[0]];
   sums.counts[0] = c->block_count;
-  pp_code *body = block;
-  pp_expr *row = each_point(c, &body, &c->rows, &instance);
-  pp_expr *sum = each_point(c, &body, &sums, &instance);
-  pp_emit_store(ctx, body,
-                pp_element(c, type, operand->packed,
-                           pp_add(ctx, pp_with(ctx, PP_MUL, row, PP_SUM_PITCH), sum)),
+  pp_expr *index =
+      pp_add(ctx, pp_with(ctx, PP_MUL, r, PP_SUM_PITCH), each_point(c, &block, &sums, &instance));
+  pp_emit_store(ctx, block, pp_element(c, operand->expr->type, operand->packed, index),
                 pp_expr_at(c->g, &instance, operand->expr));
-  pp_expr *n_spare = pp_sub(ctx, pp_round_up(ctx, c->rows.count, c->tile_rows), c->rows.count);
-  row = pp_add(ctx, c->rows.count, pp_count_up(ctx, &block, "spare", n_spare, 1));
-  emit_zeros(c, block, type, operand->packed, pp_with(ctx, PP_MUL, row, PP_SUM_PITCH),
-             c->block_count, c->lanes);
+}
+
+pp_expr *pp_row_source(const pp_contraction *c, pp_code *block, const pp_operand *operand,
+                       pp_expr *row)
+{
+  pp_instance instance = row_start(c, block, row);
+  return pp_emit_let(c->g->ctx, block, "source",
+                     pp_place_at(c->g, &instance, operand->along_sums)->args[0]);
 }
 
 /* Moves the line of the sum SUM to its panels, in each of which the lines follow each other.  */
@@ -128,10 +143,7 @@ static void spread_line(const pp_contraction *c, pp_code *block, const pp_operan
 void pp_emit_packing(const pp_contraction *c, pp_code *block, const pp_operand *operand)
 {
   pp_context *ctx = c->g->ctx;
-  if (operand->is_by_row) {
-    pack_by_row(c, block, operand);
-    return;
-  }
+
   pp_type type = operand->expr->type;
   const pp_side *side = operand->is_column ? &c->columns : &c->rows;
   int unit = operand->is_column ? c->tile_vectors * c->lanes : c->tile_rows;

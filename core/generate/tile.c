@@ -25,10 +25,9 @@ static pp_expr *row_value(const pp_contraction *c, const pp_operand *operand, pp
                           pp_expr *sum)
 {
   pp_context *ctx = c->g->ctx;
-  pp_expr *start = operand->is_by_row ? pp_add(ctx, pp_with(ctx, PP_MUL, row, PP_SUM_PITCH), sum)
-                                      : pp_add(ctx, pp_mul(ctx, sum, c->row_pitch), row);
+  pp_expr *start = operand->along_sums ? sum : pp_add(ctx, pp_mul(ctx, sum, c->row_pitch), row);
   pp_expr *value = pp_element(c, operand->expr->type, operand->packed, start);
-  int apart = pp_type_bytes(value->type) * (operand->is_by_row ? PP_SUM_PITCH : 1);
+  int apart = pp_type_bytes(value->type) * (operand->along_sums ? PP_SUM_PITCH : 1);
   value->args[0] = pp_with(ctx, PP_ADD, value->args[0], (int64_t)r * apart);
   return pp_expr_new(ctx, PP_SPLAT, pp_vector_type(value->type, c->lanes), 1, &value);
 }
@@ -74,6 +73,40 @@ static pp_expr *has_cells(const pp_contraction *c, pp_code *block, pp_expr *row,
   return pp_test_of(ctx, isl_set_remove_divs(isl_set_params(cells)), c->scope.known);
 }
 
+static void prefetch(pp_context *ctx, pp_code *block, pp_expr *base, pp_expr *offset)
+{
+  pp_emit_eval(ctx, block, pp_runtime_call(ctx, PP_RT_PREFETCH, pp_add(ctx, base, offset), NULL));
+}
+
+/* Each step of the loop over sums asks for one line of the next tile of C, and of a row that is yet
+   to be packed.  All at once, they would fill the queue of misses and stall the tile.  */
+static void emit_prefetches(const pp_contraction *c, pp_code *before, pp_code *body, pp_expr *row,
+                            pp_expr *column, pp_expr *sum)
+{
+  pp_context *ctx = c->g->ctx;
+  int panel = c->tile_vectors * c->lanes, bytes = pp_type_bytes(c->statement->target->type);
+  int n_lines = (panel * bytes + PP_LINE_BYTES - 1) / PP_LINE_BYTES;
+  if (c->g->variant->vector_registers >= 32) {
+    pp_expr *next =
+        pp_emit_let(ctx, before, "next", cell(c, row, 0, column, c->tile_vectors)->args[0]);
+    pp_expr *line =
+        pp_with(ctx, PP_FLOOR_MOD, pp_with(ctx, PP_FLOOR_DIV, sum, MAX_TILE_ROWS), n_lines);
+    pp_expr *down = pp_mul(ctx, pp_with(ctx, PP_FLOOR_MOD, sum, MAX_TILE_ROWS),
+                           pp_with(ctx, PP_MUL, c->copy_pitch, bytes));
+    prefetch(ctx, body, next, pp_add(ctx, down, pp_with(ctx, PP_MUL, line, PP_LINE_BYTES)));
+  } else { /* a small tile has no instructions to spare, and few lines */
+    for (int r = 0; r < c->tile_rows; r++)
+      prefetch(ctx, before, cell(c, row, r, column, c->tile_vectors)->args[0], pp_int(ctx, 0));
+  }
+  pp_expr *ahead = pp_add(ctx, pp_with(ctx, PP_ADD, row, c->tile_rows),
+                          pp_with(ctx, PP_FLOOR_DIV, column, panel));
+  ahead = pp_binary(ctx, PP_MIN, ahead, pp_with(ctx, PP_ADD, row, 2L * c->tile_rows - 1));
+  PP_EACH (operand, c->operands)
+    if (operand.along_sums)
+      prefetch(ctx, body, pp_row_source(c, before, &operand, ahead),
+               pp_with(ctx, PP_MUL, sum, pp_type_bytes(operand.along_sums->type)));
+}
+
 static void emit_tile(const pp_contraction *c, pp_code *block, pp_expr *row, pp_expr *column,
                       int n_vectors)
 {
@@ -81,15 +114,14 @@ static void emit_tile(const pp_contraction *c, pp_code *block, pp_expr *row, pp_
   block = pp_when(ctx, block, has_cells(c, block, row, column, n_vectors * c->lanes));
   pp_expr *accumulators[MAX_TILE_ROWS][MAX_TILE_VECTORS] = {0};
   for (int r = 0; r < c->tile_rows; r++)
-    for (int v = 0; v < n_vectors; v++) {
+    for (int v = 0; v < n_vectors; v++)
       accumulators[r][v] = pp_emit_let(ctx, block, "acc", cell(c, row, r, column, v));
-      pp_expr *next = cell(c, row, r, column, n_vectors + v);
-      if (n_vectors > 1 && v * pp_type_bytes(next->type) % PP_LINE_BYTES == 0)
-        pp_emit_eval(ctx, block, pp_runtime_call(ctx, PP_RT_PREFETCH, next->args[0], NULL));
-    }
 
-  pp_code *body = block;
+  pp_code *before = pp_block(ctx), *body = block;
+  pp_emit(ctx, block, before);
   pp_expr *sum = pp_count_up(ctx, &body, "sum", c->block_count, 1);
+  if (n_vectors > 1)
+    emit_prefetches(c, before, body, row, column, sum);
   pp_expr **operands[MAX_TILE_VECTORS];
   for (int v = 0; v < n_vectors; v++) {
     operands[v] = PP_NEW_ARRAY(ctx, pp_expr *, c->operands.n);
@@ -126,6 +158,9 @@ void pp_emit_register_tiles(const pp_contraction *c, pp_code *block)
   pp_expr *padded = pp_round_up(ctx, c->columns.count, c->lanes);
   pp_expr *whole = pp_emit_let(ctx, block, "whole", pp_with(ctx, PP_AND, padded, -panel));
   pp_expr *row = pp_count_up(ctx, &block, "row", c->rows.count, c->tile_rows);
+  PP_EACH (operand, c->operands)
+    if (operand.along_sums)
+      pp_emit_row_panel(c, block, &operand, row);
   pp_code *wide = block, *narrow = block;
   pp_expr *column = pp_count_up(ctx, &wide, "column", whole, panel);
   emit_tile(c, wide, row, column, c->tile_vectors);
