@@ -1,4 +1,5 @@
 /* What cannot gain is left alone.  */
+/* { dg-options "-O2 -fno-tree-vectorize" } */
 
 void fixed_size(double c[3][3], double a[3][3])
 {
