@@ -247,7 +247,7 @@ static void size_tiles(const pp_shape *hot, pp_coordinates side, bool is_column,
     most = most_inner;
   } else if (__builtin_popcount(side) > 1) {
     long covered = hot->extents[inner] < most_inner ? hot->extents[inner] : most_inner;
-    bool is_next = 31 - __builtin_clz(side & ~(1U << inner)) == loop->d;
+    bool is_next = pp_last_coordinate(side & ~(1U << inner)) == loop->d;
     unit = 1;
     most = is_next ? (is_column && covered == most_inner ? 2 * most : most) / covered : 1;
   }
@@ -281,7 +281,7 @@ bool pp_try_contraction(pp_planner *p, pp_task *task, const pp_shape *hot)
     else if (pp_has_coordinate(roles.columns, d))
       size_tiles(hot, roles.columns, true, column, is_triangle, &loop);
     else if (pp_has_coordinate(roles.rows, d))
-      size_tiles(hot, roles.rows, false, 31 - __builtin_clz(roles.rows), is_triangle, &loop);
+      size_tiles(hot, roles.rows, false, pp_last_coordinate(roles.rows), is_triangle, &loop);
     if (loop.positions)
       *(loop.is_parallel ? &loops[n++] : &forward[n_forward++]) = loop;
   }

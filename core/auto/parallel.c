@@ -29,11 +29,6 @@ static pp_run threads_for(const view *v, int d)
                                                                      : PP_RUN_THREADS;
 }
 
-static int last_of(pp_coordinates coordinates)
-{
-  return 31 - __builtin_clz(coordinates);
-}
-
 /* The size of the widest value of the task, or 0 if it cannot run in lanes.  */
 static int lane_bytes(const pp_task *task)
 {
@@ -85,7 +80,7 @@ static int count_gathers(const view *v, int d)
   PP_EACH (piece, v->task->pieces)
     PP_EACH (access, piece.statement->accesses) {
       if (!is_beside(v, piece.statement) ||
-          !pp_has_coordinate(pp_access_coordinates(access), last_of(v->serial)))
+          !pp_has_coordinate(pp_access_coordinates(access), pp_last_coordinate(v->serial)))
         continue;
       int step = pp_access_step(v->p->ctx, access, d);
       count += step > 1 || step < -1;
@@ -100,7 +95,7 @@ static bool walks_columns(const view *v, int d)
     PP_EACH (access, piece.statement->accesses)
       if (is_beside(v, piece.statement) && !access->array->is_private &&
           pp_access_step(v->p->ctx, access, d) != 0 &&
-          pp_access_step(v->p->ctx, access, last_of(v->serial)) == PP_FAR)
+          pp_access_step(v->p->ctx, access, pp_last_coordinate(v->serial)) == PP_FAR)
         return true;
   return false;
 }
@@ -109,7 +104,7 @@ static bool walks_columns(const view *v, int d)
    is long enough for that.  */
 static bool walks_rows(const view *v, int d)
 {
-  int inner = last_of(v->serial);
+  int inner = pp_last_coordinate(v->serial);
   PP_EACH (piece, v->task->pieces)
     PP_EACH (access, piece.statement->accesses)
       if (is_beside(v, piece.statement) && abs(pp_access_step(v->p->ctx, access, d)) > 1 &&
@@ -182,7 +177,7 @@ static void plan_rows(const view *v, int d)
     task = pp_wrap_tiles(p, &task, pp_axis_for(p, v->hot, d, PP_RUN_THREADS, MOST_STRIPS),
                          v->positions[d], STRIP_BYTES / bytes);
   }
-  p->gains[PP_GAIN_INTERCHANGED] |= d != last_of(v->hot->free);
+  p->gains[PP_GAIN_INTERCHANGED] |= d != pp_last_coordinate(v->hot->free);
   pp_task rows = pp_wrap(p, &task, pp_axis_for(p, v->hot, d, PP_RUN_SERIAL, 0), v->positions[d]);
   pp_drop_idle_loops(p, &rows);
   pp_piece_list *pieces = &rows.pieces;
@@ -345,7 +340,7 @@ static void plan_inner(const view *v, int d)
     plan_rows(v, d);
   else if (!gathers && bytes && widest)
     plan_grouped(v, d, PP_RUN_LANES, is_costly ? widest / bytes : 0);
-  else if (only_reduces(v) && v->order[v->n - 1] == last_of(v->serial))
+  else if (only_reduces(v) && v->order[v->n - 1] == pp_last_coordinate(v->serial))
     plan_outer(v, d);
   else if (n_sweeps > 1 && !is_tight && !v->task->is_blocked)
     plan_row_block(v, d);
@@ -365,7 +360,7 @@ static bool leaves_window(const view *v)
   pp_coordinates outer = hot->free & ~hot->window;
   if (!hot->window || v->serial & outer)
     return false;
-  int d = last_of(outer);
+  int d = pp_last_coordinate(outer);
   bool suits_lanes = v->serial == hot->window && lane_bytes(v->task) && count_gathers(v, d) == 0 &&
                      !pp_has_coordinate(pp_tied_to(v->p->ctx, hot->statement, hot->window), d);
   PP_EACH (access, hot->statement->accesses)

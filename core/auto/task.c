@@ -193,10 +193,12 @@ pp_shape pp_shape_of(pp_planner *p, const pp_task *task, int index)
     shape.weight *= (double)(shape.extents[d] < TYPICAL_EXTENT ? shape.extents[d] : TYPICAL_EXTENT);
   }
   long size = 1;
-  for (int d = depth - 1; d > 0 && shape.extents[d] <= WINDOW_SIDE; d--) {
-    size *= shape.extents[d];
-    if (size <= WINDOW_SIZE && shape.free & ((1U << d) - 1))
-      shape.window |= shape.free & 1U << d;
+  for (pp_coordinates outer = shape.free; outer & (outer - 1);) {
+    int d = pp_last_coordinate(outer);
+    if (shape.extents[d] > WINDOW_SIDE || (size *= shape.extents[d]) > WINDOW_SIZE)
+      break;
+    outer ^= 1U << d;
+    shape.window |= 1U << d;
   }
   return shape;
 }

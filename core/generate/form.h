@@ -13,6 +13,12 @@ static inline bool pp_has_coordinate(pp_coordinates set, int d)
   return set >> d & 1U;
 }
 
+/* The innermost of SET, which is not empty.  */
+static inline int pp_last_coordinate(pp_coordinates set)
+{
+  return 31 - __builtin_clz(set);
+}
+
 /* The coordinate D of the points of SET.  */
 __isl_give isl_aff *pp_coordinate(__isl_keep isl_set *set, int d);
 
