@@ -111,15 +111,15 @@ static bool cut_common_sums(pp_planner *p, pp_piece_list *pieces, const pp_shape
                             pp_roles roles)
 {
   isl_set *common = isl_set_copy(shape->piece->instances);
-  pp_aff_list bounds = pp_bounds_of(p->ctx, shape->statement);
+  pp_aff_list bounds = pp_bounds_of(p->ctx, shape->statement->domain);
   PP_EACH (slack, bounds) {
     if (!(pp_coordinates_in(slack) & roles.sums) ||
         !(pp_coordinates_in(slack) & (roles.rows | roles.columns)))
       continue;
     slack = least_in_tile(p->ctx, shape->piece, depth, isl_aff_copy(slack));
     push_part(p, pieces, *shape->piece,
-              pp_pairs_at_least(isl_set_copy(common), isl_aff_neg(isl_aff_copy(slack)), 1));
-    common = pp_pairs_at_least(common, slack, 0);
+              pp_at_least(isl_set_copy(common), isl_aff_neg(isl_aff_copy(slack)), 1));
+    common = pp_at_least(common, slack, 0);
   }
 
   int n_others = pieces->n;
@@ -152,12 +152,11 @@ static void cut_diagonal(pp_planner *p, pp_piece_list *pieces, pp_piece piece, i
   isl_aff *above = PP_OWN(p->ctx, isl_aff_sub(isl_aff_copy(piece.levels[depth - 1].position),
                                               isl_aff_copy(piece.levels[depth - 2].position)));
   isl_set *all = piece.instances;
-  push_part(p, pieces, piece,
-            pp_pairs_at_least(isl_set_copy(all), isl_aff_neg(isl_aff_copy(above)), 1));
+  push_part(p, pieces, piece, pp_at_least(isl_set_copy(all), isl_aff_neg(isl_aff_copy(above)), 1));
   push_part(p, pieces, piece,
             isl_set_intersect(isl_set_copy(all),
                               isl_set_from_basic_set(isl_aff_zero_basic_set(isl_aff_copy(above)))));
-  push_part(p, pieces, piece, pp_pairs_at_least(isl_set_copy(all), isl_aff_copy(above), 1));
+  push_part(p, pieces, piece, pp_at_least(isl_set_copy(all), isl_aff_copy(above), 1));
 }
 
 /* Plans what a tile does besides its contractions.  */

@@ -91,9 +91,9 @@ static isl_basic_set *direct_pairs(const pp_task *task, const pp_edge *edge, isl
   isl_set *pairs = isl_set_from_basic_set(part);
   for (int d = 0; d < source->depth && d < sink->depth && source->loops[d] == sink->loops[d]; d++) {
     isl_aff *behind = isl_aff_sub(pp_coordinate(pairs, d), pp_coordinate(pairs, source->depth + d));
-    bool is_carried = pp_is_empty(pp_pairs_at_least(isl_set_copy(pairs), isl_aff_copy(behind), 0));
+    bool is_carried = pp_is_empty(pp_at_least(isl_set_copy(pairs), isl_aff_copy(behind), 0));
     if (is_carried)
-      return isl_set_simple_hull(pp_pairs_at_least(pairs, behind, -2));
+      return isl_set_simple_hull(pp_at_least(pairs, behind, -2));
     isl_aff_free(behind);
   }
   return isl_set_simple_hull(pairs);
@@ -187,11 +187,11 @@ static bool edge_has_distances(const pp_task *task, const pp_edge *edge, isl_aff
   pp_piece sink = {.instances = task->pieces.at[edge->sink].instances};
   source.levels[0].position = positions[edge->source];
   sink.levels[0].position = positions[edge->sink];
-  return (pp_is_empty(pp_pairs_at_least(isl_set_copy(edge->pairs),
-                                        isl_aff_neg(pp_distance(&source, &sink, 0)), 1 - least))) &&
+  return (pp_is_empty(pp_at_least(isl_set_copy(edge->pairs),
+                                  isl_aff_neg(pp_distance(&source, &sink, 0)), 1 - least))) &&
          (most == PP_UNBOUNDED ||
-          pp_is_empty(pp_pairs_at_least(isl_set_copy(edge->pairs), pp_distance(&source, &sink, 0),
-                                        most + 1)));
+          pp_is_empty(
+              pp_at_least(isl_set_copy(edge->pairs), pp_distance(&source, &sink, 0), most + 1)));
 }
 
 bool pp_has_distances(const pp_task *task, isl_aff *const *positions, long least, long most)

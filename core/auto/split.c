@@ -68,7 +68,7 @@ bool pp_try_split(pp_planner *p, pp_task *task, const pp_shape *hot)
         isl_aff *height = isl_aff_copy(plane);
         part.instances = PP_OWN(
             p->ctx,
-            side ? pp_pairs_at_least(all, side < 0 ? isl_aff_neg(height) : height, 1)
+            side ? pp_at_least(all, side < 0 ? isl_aff_neg(height) : height, 1)
                  : isl_set_intersect(all, isl_set_from_basic_set(isl_aff_zero_basic_set(height))));
       }
       if (isl_set_is_empty(part.instances) == isl_bool_false)

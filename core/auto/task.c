@@ -133,7 +133,7 @@ static bool is_idle(const pp_piece_list *pieces, pp_span body)
   if (repeated >= 0 || body.end > body.first + 1)
     return repeated >= 0;
   return pp_is_empty(
-      pp_pairs_at_least(side_by_side(first, first, depth), pp_distance(first, first, depth), 1));
+      pp_at_least(side_by_side(first, first, depth), pp_distance(first, first, depth), 1));
 }
 
 void pp_drop_idle_loops(pp_planner *p, pp_task *task)

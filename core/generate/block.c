@@ -234,6 +234,7 @@ void pp_emit_block(pp_generator *g, const pp_scope *body, pp_code *loop)
   for (int i = body->span.first; i < body->span.end; i++) {
     isl_set *instances = PP_OWN(ctx, pp_member_instances(g, body, i));
     w.instances[i] = pp_instance_of(g, body, i, instances);
+    w.instances[i].statement = pp_interior(w.instances[i].statement);
     if (loop)
       collect_uses(&w, i, instances);
   }

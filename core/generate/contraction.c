@@ -262,7 +262,8 @@ bool pp_emit_contraction(pp_generator *g, pp_scope scope)
   pp_context *ctx = g->ctx;
   if (scope.span.end > scope.span.first + 1 || scope.n_groups)
     return false;
-  pp_contraction c = {g, scope, pp_piece_at(g, scope.span.first)->statement, .lanes = 1};
+  const pp_statement *whole = pp_piece_at(g, scope.span.first)->statement;
+  pp_contraction c = {g, scope, pp_has_borders(whole) ? whole : pp_interior(whole), .lanes = 1};
   c.instances = isl_set_intersect_params(isl_set_copy(scope.instances[scope.span.first]),
                                          isl_set_copy(scope.known));
   c.instances = PP_OWN(ctx, pp_coalesce(c.instances));

@@ -1,14 +1,12 @@
 /* The form of statements.  */
 #include "generate/form.h"
 
-isl_aff *pp_coordinate(isl_set *set, int d)
-{
-  return isl_aff_var_on_domain(isl_local_space_from_space(isl_set_get_space(set)), isl_dim_set, d);
-}
-
 isl_pw_aff *pp_subscript(const pp_access *access, int dim)
 {
-  isl_pw_multi_aff *cell = isl_pw_multi_aff_from_map(isl_map_copy(access->cells));
+  isl_map *cells = isl_map_copy(access->cells);
+  if (!access->array->is_private && isl_map_is_single_valued(cells) == isl_bool_false)
+    cells = isl_map_lexmin(cells);
+  isl_pw_multi_aff *cell = isl_pw_multi_aff_from_map(cells);
   isl_pw_aff *subscript = isl_pw_multi_aff_get_pw_aff(cell, dim);
   isl_pw_multi_aff_free(cell);
   return isl_pw_aff_coalesce(isl_pw_aff_gist(subscript, isl_set_copy(access->statement->domain)));
@@ -59,9 +57,21 @@ bool pp_is_same_cell(const pp_access *a, const pp_access *b)
   return a->is_exact && b->is_exact && isl_map_is_equal(a->cells, b->cells) == isl_bool_true;
 }
 
+/* ACCESS as the interior of its statement has it, or NULL if only the borders do.  */
+static const pp_access *inner_access(const pp_access *access)
+{
+  if (!access->statement->interior)
+    return access;
+  PP_EACH (inner, access->statement->interior->accesses)
+    if (inner->origin == access)
+      return inner;
+  return NULL;
+}
+
 int pp_access_step(pp_context *ctx, const pp_access *access, int d)
 {
-  if (!pp_has_coordinate(pp_access_coordinates(access), d))
+  access = inner_access(access);
+  if (!access || !pp_has_coordinate(pp_access_coordinates(access), d))
     return 0;
   if (access->array->is_private)
     return 1;
@@ -110,35 +120,15 @@ static bool fits_lanes(pp_type type)
          (type.kind == PP_INT || type.kind == PP_FLOAT || type.kind == PP_BOOL);
 }
 
-/* Whether each cell of A is one that B touches at some time.  */
-static bool stays_within(const pp_access *a, const pp_access *b)
-{
-  if (a->array != b->array || !a->is_exact || !b->is_exact || a->offset ||
-      !pp_type_equal(a->type, b->type) || pp_expr_has_op(a->address, PP_ACCESS))
-    return false;
-  return pp_is_empty(isl_set_subtract(isl_map_range(isl_map_copy(a->cells)),
-                                      isl_map_range(isl_map_copy(b->cells))));
-}
-
-/* Whether ACCESS may be read in lanes where the program does not read it.  */
-static bool is_always_readable(const pp_access *access)
-{
-  if (access->array->is_private || !access->is_conditional)
-    return true;
-  PP_EACH (other, access->statement->accesses)
-    if (!other->is_conditional && !other->is_write &&
-        (pp_is_same_cell(access, other) || stays_within(access, other)))
-      return true;
-  return false;
-}
-
 enum { NO_LANES = 1000 };
 
 static int widest(const pp_expr *expr, bool is_speculated)
 {
   if (!fits_lanes(expr->type))
     return NO_LANES;
-  if (expr->op == PP_ACCESS && (!is_always_readable(expr->access) || expr->type.kind == PP_BOOL))
+  if (expr->op == PP_ACCESS &&
+      ((expr->access->is_conditional && !expr->access->array->is_private) ||
+       expr->type.kind == PP_BOOL))
     return NO_LANES;
   if (expr->op == PP_CALL && (is_speculated || !expr->callee->is_sqrt))
     return NO_LANES;
@@ -158,7 +148,7 @@ static int widest(const pp_expr *expr, bool is_speculated)
   return bytes;
 }
 
-int pp_lane_bytes(const pp_statement *statement)
+static int lane_bytes(const pp_statement *statement)
 {
   const pp_access *target = statement->target;
   if (!fits_lanes(target->type) || target->type.kind == PP_BOOL ||
@@ -169,6 +159,11 @@ int pp_lane_bytes(const pp_statement *statement)
   bytes = tested > bytes ? tested : bytes;
   bytes = pp_type_bytes(target->type) > bytes ? pp_type_bytes(target->type) : bytes;
   return bytes == NO_LANES ? 0 : bytes;
+}
+
+int pp_lane_bytes(const pp_statement *statement)
+{
+  return lane_bytes(pp_interior(statement));
 }
 
 bool pp_reads_target(const pp_statement *statement, const pp_expr *expr)
@@ -199,7 +194,8 @@ bool pp_is_contraction(const pp_statement *statement, pp_coordinates free, int c
 {
   const pp_access *target = statement->target;
   if (statement->condition || !target->is_exact || pp_expr_has_op(statement->value, PP_CALL) ||
-      !pp_lane_bytes(statement) || !pp_reads_target(statement, statement->value))
+      !lane_bytes(pp_has_borders(statement) ? statement : pp_interior(statement)) ||
+      !pp_reads_target(statement, statement->value))
     return false;
   pp_coordinates outputs = pp_access_coordinates(target) & free, columns = 1U << column;
   if (!(outputs & columns))
@@ -210,33 +206,10 @@ bool pp_is_contraction(const pp_statement *statement, pp_coordinates free, int c
   return roles->rows && roles->sums;
 }
 
-pp_aff_list pp_bounds_of(pp_context *ctx, const pp_statement *statement)
-{
-  isl_basic_set *hull = isl_set_simple_hull(isl_set_remove_divs(isl_set_copy(statement->domain)));
-  isl_constraint_list *constraints = isl_basic_set_get_constraint_list(PP_OWN(ctx, hull));
-  pp_aff_list bounds = {0};
-  for (int i = 0; i < isl_constraint_list_size(constraints); i++) {
-    isl_constraint *constraint = isl_constraint_list_get_at(constraints, i);
-    PP_PUSH(ctx, bounds, PP_OWN(ctx, isl_constraint_get_aff(constraint)));
-    isl_constraint_free(constraint);
-  }
-  isl_constraint_list_free(constraints);
-  return bounds;
-}
-
-pp_coordinates pp_coordinates_in(isl_aff *value)
-{
-  pp_coordinates used = 0;
-  for (int d = 0; d < isl_aff_dim(value, isl_dim_in); d++)
-    if (isl_aff_involves_dims(value, isl_dim_in, d, 1) == isl_bool_true)
-      used |= 1U << d;
-  return used;
-}
-
 pp_coordinates pp_tied_to(pp_context *ctx, const pp_statement *statement, pp_coordinates some)
 {
   pp_coordinates tied = 0;
-  pp_aff_list bounds = pp_bounds_of(ctx, statement);
+  pp_aff_list bounds = pp_bounds_of(ctx, statement->domain);
   PP_EACH (bound, bounds)
     if (pp_coordinates_in(bound) & some)
       tied |= pp_coordinates_in(bound) & ~some;

@@ -5,24 +5,8 @@
 
 #include "model/region.h"
 
-/* Some of a statement's coordinates: bit d stands for that of its loop at depth d.  */
-typedef unsigned pp_coordinates;
-
-static inline bool pp_has_coordinate(pp_coordinates set, int d)
-{
-  return set >> d & 1U;
-}
-
-/* The innermost of SET, which is not empty.  */
-static inline int pp_last_coordinate(pp_coordinates set)
-{
-  return 31 - __builtin_clz(set);
-}
-
-/* The coordinate D of the points of SET.  */
-__isl_give isl_aff *pp_coordinate(__isl_keep isl_set *set, int d);
-
-/* The subscript DIM of an exact access, over its statement's instances.  */
+/* The subscript DIM of an exact access, over its statement's instances.  If it spans several cells,
+ * that of the first.  */
 __isl_give isl_pw_aff *pp_subscript(const pp_access *access, int dim);
 /* Those that the subscript DIM, or the cell, of ACCESS varies with.  */
 pp_coordinates pp_subscript_coordinates(const pp_access *access, int dim);
@@ -33,25 +17,21 @@ pp_coordinates pp_expr_coordinates(const pp_statement *statement, const pp_expr 
 bool pp_is_same_cell(const pp_access *a, const pp_access *b);
 
 enum { PP_FAR = 1000 };
-/* By how many elements ACCESS moves in memory when the coordinate D grows by one; PP_FAR if that is
-   no small constant.  A private array, whose layout is free, moves by 0 or 1.  */
+/* By how many elements ACCESS moves in memory when the coordinate D grows by one, away from
+   borders; PP_FAR if that is no small constant.  A private array, whose layout is free, moves by 0
+   or 1.  */
 int pp_access_step(pp_context *ctx, const pp_access *access, int d);
-
-typedef PP_LIST(isl_aff *) pp_aff_list;
 
 /* The coordinates of STATEMENT that share a bound with one of SOME.  */
 pp_coordinates pp_tied_to(pp_context *ctx, const pp_statement *statement, pp_coordinates some);
-/* The bounds of STATEMENT, each as a function that is not negative.  */
-pp_aff_list pp_bounds_of(pp_context *ctx, const pp_statement *statement);
-pp_coordinates pp_coordinates_in(__isl_keep isl_aff *value);
 
 /* About how many simple instructions STATEMENT takes.  */
 int pp_statement_cost(const pp_statement *statement);
 /* The pp_errno_codes that STATEMENT may set.  */
 int pp_errno_codes_of(const pp_statement *statement);
 
-/* The size in bytes of the widest value of STATEMENT, apart from subscripts, if it can be computed
-   in vector lanes; otherwise 0.  */
+/* The size in bytes of the widest value of STATEMENT, apart from subscripts, if its interior can be
+   computed in vector lanes; otherwise 0.  */
 int pp_lane_bytes(const pp_statement *statement);
 
 /* The roles of coordinates in  C[rows, columns] = f (C, a (rows, sums), b (columns, sums)).  */

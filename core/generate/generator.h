@@ -133,8 +133,8 @@ bool pp_unroll_window(pp_context *ctx, pp_code *loop);
 pp_run_of pp_enter_groups(pp_generator *g, const pp_scope *scope);
 /* The size of the widest value of SCOPE's statements, or 0 if one cannot run in lanes.  */
 int pp_scope_lane_bytes(const pp_generator *g, const pp_scope *scope);
-/* The values of the counters for which every member of every group runs all of SCOPE's statements;
-   NULL if that is not known to be a convex set.  */
+/* The values of the counters for which every member of every group runs the interiors of all of
+   SCOPE's statements; NULL if that is not known to be a convex set.  */
 isl_set *pp_full_groups(pp_generator *g, const pp_scope *scope);
 /* The instances of the piece INDEX that the groups' member variables select.  */
 __isl_give isl_set *pp_member_instances(pp_generator *g, const pp_scope *scope, int index);

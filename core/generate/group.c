@@ -100,7 +100,11 @@ isl_set *pp_full_groups(pp_generator *g, const pp_scope *scope)
   pp_context *ctx = g->ctx;
   isl_set *full = PP_OWN(ctx, isl_set_universe(isl_set_get_space(scope->known)));
   for (int i = scope->span.first; i < scope->span.end; i++) {
-    isl_set *runs = isl_set_params(pp_member_instances(g, scope, i));
+    const pp_statement *statement = pp_piece_at(g, i)->statement;
+    isl_set *runs = pp_member_instances(g, scope, i);
+    if (pp_has_borders(statement))
+      runs = isl_set_intersect(runs, isl_set_copy(statement->interior->domain));
+    runs = isl_set_params(runs);
     if (!is_convex(runs))
       runs = pp_coalesce(isl_set_gist(runs, isl_set_copy(scope->known)));
     PP_OWN(ctx, runs);

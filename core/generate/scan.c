@@ -245,7 +245,10 @@ static bool emit_innermost(pp_generator *g, const pp_scope *scope, const pp_run_
     return true;
   }
   int n_pieces = body.span.end - body.span.first;
-  if (body.n_groups == 0 && n_pieces <= MOST_SEPARATED) {
+  bool has_borders = false;
+  for (int i = body.span.first; i < body.span.end && full; i++)
+    has_borders |= pp_has_borders(pp_piece_at(g, i)->statement);
+  if (body.n_groups == 0 && n_pieces <= MOST_SEPARATED && !has_borders) {
     pp_run_of placed = *loop;
     placed.body = body;
     pp_emit_separated(g, &placed, body.block, first, last, is_independent(g, scope, &body));

@@ -160,7 +160,8 @@ const pp_sweep *pp_plan_sweep(pp_generator *g, const pp_scope *body, pp_var *cou
   for (int i = body->span.first; i < body->span.end; i++) {
     isl_set *instances = PP_OWN(ctx, pp_member_instances(g, body, i));
     sweep->instances[i] = pp_instance_of(g, body, i, instances);
-    const pp_instance *instance = &sweep->instances[i];
+    pp_instance *instance = &sweep->instances[i];
+    instance->statement = pp_interior(instance->statement);
     cost += pp_statement_cost(instance->statement);
     PP_EACH (access, instance->statement->accesses) {
       pp_sweep_use use = {access, i, pp_place_at(g, instance, access),

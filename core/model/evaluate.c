@@ -298,23 +298,6 @@ static pp_form toggled(pp_modeller *m, pp_expr *expr)
   return form;
 }
 
-static pp_form division(pp_modeller *m, pp_expr *expr)
-{
-  int64_t divisor = expr->args[1]->op == PP_CONST ? expr->args[1]->integer : 0;
-  if (expr->op == PP_SHR)
-    divisor = divisor > 0 && divisor < 32 ? INT64_C(1) << divisor : 0;
-  if (divisor <= 0 || divisor > INT32_MAX)
-    return (pp_form){0};
-  pp_form form = pp_evaluate_exactly(m, expr->args[0]);
-  bool truncates = (expr->op == PP_DIV || expr->op == PP_REM) && !expr->type.is_unsigned;
-  if (pp_has_pointer(form.poly) && (expr->op != PP_DIV || expr->type.is_unsigned))
-    return (pp_form){0};
-  form.poly = expr->op == PP_REM || expr->op == PP_FLOOR_MOD
-                  ? remainder_of(m, form.poly, divisor, truncates)
-                  : quotient(m, form.poly, divisor, truncates);
-  return form;
-}
-
 /* A where IS_FIRST, which it takes, and B elsewhere.  */
 static const pp_polynomial *either(pp_modeller *m, isl_set *is_first, const pp_polynomial *a,
                                    const pp_polynomial *b)
@@ -343,6 +326,64 @@ static const pp_polynomial *either(pp_modeller *m, isl_set *is_first, const pp_p
     return NULL;
   pp_atom *choice = pp_choice(m, isl_pw_aff_copy(flag), 2, (pp_atom *[]){*seconds.at, *firsts.at});
   return pp_poly_add(ctx, offset, pp_poly_of(m, choice));
+}
+
+/* Whether INDEX stays between 0 and LIMIT in all iterations of SCOPE, or is written as if it did.
+ */
+static bool stays_near(pp_modeller *m, const pp_scope *scope, const pp_polynomial *index,
+                       const pp_polynomial *period, const pp_polynomial *limit)
+{
+  PP_EACH (size, pp_atoms_in(m, period, PP_ATOM_PARAMETER))
+    if (pp_poly_uses(index, &size->var))
+      return true;
+  if (!scope->where.domain)
+    return false;
+  isl_set *near =
+      isl_set_intersect(pp_nonnegative(m, index, scope->depth),
+                        pp_nonnegative(m, pp_poly_sub(m->ctx, limit, index), scope->depth));
+  return pp_is_empty(pp_within_known(m, isl_set_subtract(isl_set_copy(scope->where.domain), near)));
+}
+
+/* `(i + n - 1) % n` on a ring of n cells takes n off at most twice.  */
+static pp_form periodic(pp_modeller *m, pp_expr *expr)
+{
+  pp_context *ctx = m->ctx;
+  const pp_scope *scope = pp_value_of(m, expr)->place.scope;
+  pp_form index = pp_evaluate_exactly(m, expr->args[0]),
+          period = pp_evaluate_exactly(m, expr->args[1]);
+  const pp_polynomial *limit = pp_poly_plus(ctx, pp_poly_scale(ctx, period.poly, 3, 1), -1);
+  if (!scope || !pp_is_affine(index.poly) || !pp_is_affine(limit) || !pp_poly_varies(index.poly) ||
+      pp_poly_varies(limit) || !stays_near(m, scope, index.poly, period.poly, limit))
+    return (pp_form){0};
+  pp_form form = joined(m, index.poly, index, period);
+  pp_type natural = pp_int_type(64, true);
+  pp_need_range(m, &form.needs, index.poly, natural, expr->location);
+  pp_need_range(m, &form.needs, pp_poly_sub(ctx, limit, index.poly), natural, expr->location);
+  const pp_polynomial *less = index.poly;
+  for (int turn = 0; turn < 2; turn++) {
+    less = pp_poly_sub(ctx, less, period.poly);
+    form.poly = either(m, pp_nonnegative(m, less, pp_poly_depth(less)), less, form.poly);
+  }
+  return form;
+}
+
+static pp_form division(pp_modeller *m, pp_expr *expr)
+{
+  if (expr->op == PP_REM && expr->args[1]->op != PP_CONST)
+    return periodic(m, expr);
+  int64_t divisor = expr->args[1]->op == PP_CONST ? expr->args[1]->integer : 0;
+  if (expr->op == PP_SHR)
+    divisor = divisor > 0 && divisor < 32 ? INT64_C(1) << divisor : 0;
+  if (divisor <= 0 || divisor > INT32_MAX)
+    return (pp_form){0};
+  pp_form form = pp_evaluate_exactly(m, expr->args[0]);
+  bool truncates = (expr->op == PP_DIV || expr->op == PP_REM) && !expr->type.is_unsigned;
+  if (pp_has_pointer(form.poly) && (expr->op != PP_DIV || expr->type.is_unsigned))
+    return (pp_form){0};
+  form.poly = expr->op == PP_REM || expr->op == PP_FLOOR_MOD
+                  ? remainder_of(m, form.poly, divisor, truncates)
+                  : quotient(m, form.poly, divisor, truncates);
+  return form;
 }
 
 static pp_form extremum(pp_modeller *m, pp_expr *expr)

@@ -205,6 +205,52 @@ static void add_action(const planner *p, pp_action action)
               PP_MAX_STATEMENTS);
 }
 
+/* The test that holds for A and fails for B, if they are the two arms of a branch on data.  */
+static pp_expr *branch_between(const pp_action *a, const pp_action *b)
+{
+  pp_expr *first = a->place->predicate, *second = b->place->predicate;
+  if (!first || !second || a->place->scope != b->place->scope || !a->where.conditions.n ||
+      isl_set_plain_is_equal(a->where.domain, b->where.domain) != isl_bool_true)
+    return NULL;
+  if (first->op == PP_AND_THEN && second->op == PP_AND_THEN && first->args[0] == second->args[0]) {
+    first = first->args[1];
+    second = second->args[1];
+  }
+  bool are_opposite = (first->op == PP_NOT && first->args[0] == second) ||
+                      (second->op == PP_NOT && second->args[0] == first);
+  return are_opposite ? first : NULL;
+}
+
+/* `if (c) a[i] = x; else a[i] = y;` becomes `a[i] = c ? x : y`, which can be done in vector lanes.
+ */
+static bool merge_last_stores(pp_modeller *m)
+{
+  if (m->actions.n < 2)
+    return false;
+  pp_action *second = &m->actions.at[m->actions.n - 2], *first = second + 1;
+  pp_expr *test = first->target && second->target ? branch_between(first, second) : NULL;
+  if (!test || !pp_type_equal(first->target->type, second->target->type) ||
+      !pp_type_equal(first->value->type, second->value->type) ||
+      first->target->memory->host != second->target->memory->host)
+    return false;
+  pp_form addresses[] = {pp_evaluate(m, first->target->args[0]),
+                         pp_evaluate(m, second->target->args[0])};
+  if (!pp_poly_equal(addresses[0].poly, addresses[1].poly))
+    return false;
+  pp_require(m, &m->late, addresses[0].needs, first->where.domain);
+  pp_place *both = PP_NEW(m->ctx, pp_place);
+  *both = *second->place;
+  both->predicate = test == first->place->predicate ? NULL : both->predicate->args[0];
+  if (isl_set_plain_is_equal(pp_place_where(m, both)->domain, first->where.domain) != isl_bool_true)
+    return false;
+  second->place = both;
+  second->where = *pp_place_where(m, both);
+  second->value = pp_expr_new(m->ctx, PP_SELECT, first->value->type, 3,
+                              (pp_expr *[]){test, first->value, second->value});
+  m->actions.n--;
+  return true;
+}
+
 static void define_value(const planner *p, pp_value *value)
 {
   if (sets_errno(value->expr) && !value->is_evaluated && !pp_home(value))
@@ -251,6 +297,8 @@ static void plan_items(const planner *p, const pp_scope *scope)
           p, (pp_action){&item->place, .value = instruction->value, .target = instruction->target});
     else
       define_value(p, pp_value_of(p->m, instruction->value));
+    while (instruction->target && merge_last_stores(p->m))
+      continue;
   }
 }
 

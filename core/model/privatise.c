@@ -32,6 +32,7 @@ typedef struct {
   usage *usages;   /* by array */
   pp_table copies; /* of the accesses of the statement at hand */
   pp_statement *statement;
+  PP_LIST(pp_statement *) statements;
 } privatiser;
 
 static int common_depth(const pp_statement *a, const pp_statement *b)
@@ -207,6 +208,7 @@ static pp_statement *add_statement(privatiser *p, const pp_statement *model)
   statement->index = p->new->statements.n;
   statement->accesses.n = statement->accesses.capacity = 0;
   PP_PUSH(p->ctx, p->new->statements, statement);
+  PP_PUSH(p->ctx, p->statements, statement);
   return statement;
 }
 
@@ -229,17 +231,9 @@ static pp_access *add_access(privatiser *p, pp_access model, bool may_be_private
   return access;
 }
 
-static pp_expr *read_of(pp_context *ctx, const pp_access *access)
-{
-  pp_expr *expr = pp_expr_new(ctx, PP_ACCESS, access->type, 0, NULL);
-  expr->access = access;
-  expr->location = access->location;
-  return expr;
-}
-
 static pp_expr *replace_access(pp_context *ctx, pp_expr *expr, void *copies)
 {
-  return expr->op == PP_ACCESS ? read_of(ctx, pp_table_get(copies, expr->access)) : NULL;
+  return expr->op == PP_ACCESS ? pp_read_of(ctx, pp_table_get(copies, expr->access)) : NULL;
 }
 
 static pp_expr *with_copies(privatiser *p, pp_expr *expr)
@@ -277,7 +271,7 @@ static void add_final_store(privatiser *p, final_store store, int number)
   statement->condition = NULL;
   statement->accumulator = NULL;
   model.is_write = model.is_conditional = false;
-  statement->value = read_of(ctx, add_access(p, model, true));
+  statement->value = pp_read_of(ctx, add_access(p, model, true));
   model.is_write = true;
   statement->target = add_access(p, model, false);
 }
@@ -333,5 +327,7 @@ const pp_region *pp_region_privatise(pp_context *ctx, const pp_region *region,
   p.new->statements.n = p.new->statements.capacity = 0;
   p.new->arrays.capacity = p.new->arrays.n;
   rebuild(&p);
+  PP_EACH (statement, p.statements)
+    pp_find_interior(ctx, p.new, statement);
   return p.new;
 }

@@ -172,6 +172,8 @@ const pp_region *pp_region_from_nest(pp_context *ctx, const pp_options *options,
     return NULL;
   PP_EACH (statement, m.statements)
     PP_PUSH(ctx, m.region->statements, statement);
+  PP_EACH (statement, m.statements)
+    pp_find_interior(ctx, m.region, statement);
   add_guards(&m, &m.early);
   add_guards(&m, &m.late);
   return m.region;

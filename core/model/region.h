@@ -6,11 +6,9 @@
 #ifndef PP_MODEL_REGION_H
 #define PP_MODEL_REGION_H
 
-#include "base/isl.h"
+#include "base/coordinates.h"
 #include "base/options.h"
 #include "nest/nest.h"
-
-enum { PP_MAX_DEPTH = 16 };
 
 typedef struct pp_loop pp_loop;
 struct pp_loop {
@@ -59,6 +57,7 @@ typedef struct pp_access {
      PP_ACCESS where it is read from memory.  MEMORY has the array's group.  */
   pp_expr *address;
   const pp_memory *memory;
+  const struct pp_access *origin; /* in an interior: the access of the whole statement */
 } pp_access;
 
 /* if (CONDITION) TARGET = VALUE;  */
@@ -77,7 +76,24 @@ typedef struct pp_statement {
      as PP_ADD): the read of the target's cell, and op.  Otherwise ACCUMULATOR is NULL.  */
   const pp_access *accumulator;
   pp_op reduction;
+  /* If not NULL, a simpler statement that does the same on its own domain, which is this one less
+     its borders.  Its reads are not conditional if they are harmless where the program skips them.
+   */
+  const struct pp_statement *interior;
 } pp_statement;
+
+static inline const pp_statement *pp_interior(const pp_statement *statement)
+{
+  return statement->interior ? statement->interior : statement;
+}
+
+static inline bool pp_has_borders(const pp_statement *statement)
+{
+  return pp_interior(statement)->domain != statement->domain;
+}
+
+/* A PP_ACCESS.  */
+pp_expr *pp_read_of(pp_context *ctx, const pp_access *access);
 
 /* Runs PRELUDE, which may be NULL, then sends the program to the original nest unless TEST holds.
    A guard may rely on those before it, and writes no memory of the user's.  */
@@ -118,5 +134,8 @@ const pp_region *pp_region_from_nest(pp_context *ctx, const pp_options *options,
    With ONLY_TO_FREE_LOOPS, an array is expanded only over loops that then carry no dependence.  */
 const pp_region *pp_region_privatise(pp_context *ctx, const pp_region *region,
                                      bool only_to_free_loops);
+
+/* Sets the interior of STATEMENT, once REGION has all its statements.  */
+void pp_find_interior(pp_context *ctx, const pp_region *region, pp_statement *statement);
 
 #endif

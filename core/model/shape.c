@@ -137,7 +137,7 @@ static isl_set *large_sizes(pp_modeller *m, isl_set *set, int size)
    coincidence of sizes alone.  */
 static bool can_fit(pp_modeller *m, isl_set *values, const pp_polynomial *length, int size)
 {
-  isl_set *overrun = PP_OWN(m->ctx, pp_overrun(m, values, length));
+  isl_set *overrun = PP_OWN(m->ctx, isl_set_remove_divs(pp_overrun(m, values, length)));
   if (isl_set_is_empty(overrun) != isl_bool_false)
     return true;
   isl_set *fits =

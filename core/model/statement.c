@@ -89,12 +89,38 @@ static const pp_access *memory_access(builder *b, pp_expr *reference, const pp_p
   return add_access(b, access, place, address);
 }
 
-static pp_expr *read_of(pp_context *ctx, const pp_access *access)
+pp_expr *pp_read_of(pp_context *ctx, const pp_access *access)
 {
   pp_expr *expr = pp_expr_new(ctx, PP_ACCESS, access->type, 0, NULL);
   expr->access = access;
   expr->location = access->location;
   return expr;
+}
+
+static bool has_conditional_read(const pp_expr *expr)
+{
+  bool found = expr->op == PP_ACCESS && expr->access->is_conditional;
+  for (int i = 0; i < expr->n_args && !found; i++)
+    found = has_conditional_read(expr->args[i]);
+  return found;
+}
+
+/* The test of SELECTION.  If it only compares counters and chooses between reads, it is spelt in
+   the coordinates, where interior.c can decide it.  */
+static pp_expr *translate_test(pp_frame *frame, pp_expr *selection, bool has_reads)
+{
+  pp_modeller *m = frame->m;
+  const pp_place *place = &pp_value_of(m, selection)->place;
+  pp_need_list needs = {0};
+  isl_set *holds = has_reads && place->scope == frame->scope && !pp_stage(m, selection->args[0])
+                       ? pp_condition(m, selection->args[0], place->scope->depth, &needs)
+                       : NULL;
+  if (!holds)
+    return frame->translate(frame, selection->args[0]);
+  isl_set *own = PP_OWN(m->ctx, isl_set_intersect(isl_set_copy(pp_place_where(m, place)->domain),
+                                                  isl_set_copy(frame->domain)));
+  pp_require(m, &m->late, needs, own);
+  return pp_expr_from_set(m->ctx, pp_bind_scope(m, holds, frame->scope), m->context);
 }
 
 pp_expr *pp_translate_operation(pp_frame *frame, pp_expr *expr)
@@ -116,8 +142,13 @@ pp_expr *pp_translate_operation(pp_frame *frame, pp_expr *expr)
   pp_expr *copy = pp_expr_new(m->ctx, expr->op, expr->type, expr->n_args, expr->args);
   copy->integer = expr->integer;
   copy->location = expr->location;
-  for (int i = 0; i < expr->n_args; i++)
+  bool has_reads = false;
+  for (int i = expr->op == PP_SELECT; i < expr->n_args; i++) {
     copy->args[i] = frame->translate(frame, expr->args[i]);
+    has_reads |= has_conditional_read(copy->args[i]);
+  }
+  if (expr->op == PP_SELECT)
+    copy->args[0] = translate_test(frame, expr, has_reads);
   return pp_as_extremum(m->ctx, copy);
 }
 
@@ -125,7 +156,7 @@ static pp_expr *compute(builder *b, pp_expr *expr)
 {
   const pp_value *value = pp_value_of(b->frame.m, expr);
   if (expr->op == PP_LOAD && !value->staged)
-    return read_of(b->frame.m->ctx, memory_access(b, expr, &value->place, false));
+    return pp_read_of(b->frame.m->ctx, memory_access(b, expr, &value->place, false));
   return pp_translate_operation(&b->frame, expr);
 }
 
@@ -136,7 +167,7 @@ static pp_expr *translate(pp_frame *frame, pp_expr *expr)
   if (pp_failed(frame->m->ctx))
     return expr;
   if (pp_home(value))
-    return read_of(frame->m->ctx, scalar_access(b, pp_home(value), &value->place, false));
+    return pp_read_of(frame->m->ctx, scalar_access(b, pp_home(value), &value->place, false));
   return compute(b, expr);
 }
 
@@ -147,7 +178,7 @@ static pp_expr *right_side(builder *b)
   if (!action->defines)
     return translate(&b->frame, action->value);
   if (value->held && value->held != action->scalar)
-    return read_of(b->frame.m->ctx, scalar_access(b, value->held, &value->place, false));
+    return pp_read_of(b->frame.m->ctx, scalar_access(b, value->held, &value->place, false));
   return compute(b, action->value);
 }
 

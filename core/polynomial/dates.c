@@ -125,7 +125,7 @@ static const char *add_halves(pp_context *ctx, pp_piece_list *tasks, pp_piece wh
   if (!slope)
     return NULL;
   pp_piece rising = whole, falling = whole;
-  rising.instances = PP_OWN(ctx, pp_pairs_at_least(isl_set_copy(whole.instances), slope, 0));
+  rising.instances = PP_OWN(ctx, pp_at_least(isl_set_copy(whole.instances), slope, 0));
   falling.instances =
       PP_OWN(ctx, isl_set_subtract(isl_set_copy(whole.instances), isl_set_copy(rising.instances)));
   const char *first = add_task(ctx, tasks, falling);

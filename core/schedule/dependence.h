@@ -25,9 +25,6 @@ bool pp_dependence_is_relaxed(const pp_schedule *schedule, const pp_dependence *
 
 /* Over pairs of instances, wrapped as a set: the sink's position at DEPTH minus the source's.  */
 __isl_give isl_aff *pp_distance(const pp_piece *source, const pp_piece *sink, int depth);
-/* The PAIRS whose DISTANCE is at least LEAST.  */
-__isl_give isl_set *pp_pairs_at_least(__isl_take isl_set *pairs, __isl_take isl_aff *distance,
-                                      long least);
 /* The PAIRS whose DISTANCE is at most REACH, either way.  */
 __isl_give isl_set *pp_pairs_within(__isl_take isl_set *pairs, __isl_take isl_aff *distance,
                                     long reach);

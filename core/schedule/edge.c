@@ -12,23 +12,12 @@ isl_aff *pp_distance(const pp_piece *source, const pp_piece *sink, int depth)
   return isl_aff_sub(to, from);
 }
 
-isl_set *pp_pairs_at_least(isl_set *pairs, isl_aff *distance, long least)
-{
-  if (!pairs) {
-    isl_aff_free(distance);
-    return NULL;
-  }
-  isl_val *bound = isl_val_int_from_si(isl_set_get_ctx(pairs), least - 1);
-  isl_aff *shortfall = isl_aff_add_constant_val(isl_aff_neg(distance), bound);
-  return isl_set_intersect(pairs, isl_set_from_basic_set(isl_aff_neg_basic_set(shortfall)));
-}
-
 isl_set *pp_pairs_within(isl_set *pairs, isl_aff *distance, long reach)
 {
   if (reach == 0)
     return isl_set_intersect(pairs, isl_set_from_basic_set(isl_aff_zero_basic_set(distance)));
-  pairs = pp_pairs_at_least(pairs, isl_aff_copy(distance), -reach);
-  return pp_pairs_at_least(pairs, isl_aff_neg(distance), -reach);
+  pairs = pp_at_least(pairs, isl_aff_copy(distance), -reach);
+  return pp_at_least(pairs, isl_aff_neg(distance), -reach);
 }
 
 isl_set *pp_pairs_together(isl_set *pairs, const pp_piece *source, const pp_piece *sink, int depth)
@@ -101,9 +90,8 @@ bool pp_edge_crosses(const pp_piece_list *pieces, const pp_edge *edge, int depth
 {
   isl_aff *distance = pp_distance(&pieces->at[edge->source], &pieces->at[edge->sink], depth);
   bool crosses =
-      !pp_is_empty(pp_pairs_at_least(isl_set_copy(edge->pairs), isl_aff_copy(distance), 1)) ||
-      !pp_is_empty(
-          pp_pairs_at_least(isl_set_copy(edge->pairs), isl_aff_neg(isl_aff_copy(distance)), 1));
+      !pp_is_empty(pp_at_least(isl_set_copy(edge->pairs), isl_aff_copy(distance), 1)) ||
+      !pp_is_empty(pp_at_least(isl_set_copy(edge->pairs), isl_aff_neg(isl_aff_copy(distance)), 1));
   isl_aff_free(distance);
   return crosses;
 }

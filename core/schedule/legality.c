@@ -43,7 +43,7 @@ static void forbid(checker *c, isl_set *pairs, const pp_axis *axis, bool is_conc
 static isl_set *running(const checker *c, isl_set *pairs, int depth, bool forwards)
 {
   isl_aff *distance = pp_distance(c->source, c->sink, depth);
-  return pp_pairs_at_least(pairs, forwards ? distance : isl_aff_neg(distance), 1);
+  return pp_at_least(pairs, forwards ? distance : isl_aff_neg(distance), 1);
 }
 
 /* Forbids the OPEN pairs that run one way in the pipeline at DEPTH and the other way in its body.
@@ -90,7 +90,7 @@ static void check_order(checker *c, isl_set *open)
       continue;
     jammed = c->source->levels[d].axis;
     if (share_innermost)
-      open = pp_pairs_at_least(open, isl_aff_neg(pp_distance(c->source, c->sink, d)), 0);
+      open = pp_at_least(open, isl_aff_neg(pp_distance(c->source, c->sink, d)), 0);
   }
   forbid(c, open, share_innermost ? NULL : jammed, false);
 }

@@ -51,7 +51,7 @@ static const char *some_subscript(const shapeless *nest, int depth, int usual)
     return plus(counters[usual], chance(25) ? between(1, 2) : 0);
   return WORD(plus(a, below(4)), plus(a, 0), plus(a, 0), text("%d", below(3)), text("%c+%c", a, b),
               text("2*%c+%d", a, below(2)), text("%c/2", a), text("%c%%3", a),
-              text("n+m+p+4-%c", a), text("I[%c]", a));
+              text("n+m+p+4-%c", a), text("I[%c]", a), text("(%c>1?%c-2:0)", a, a));
 }
 
 static const char *some_cell(const shapeless *nest, int depth, int array)
@@ -78,7 +78,8 @@ static const char *some_value(const shapeless *nest, int depth, int size)
     return WORD(text("ROOT(%s + %s)", a, b), text("%s / (2 + ABS(%s))", a, b),
                 text("FMAX(%s, #) * %s", a, b), text("SINE(%s) * %s", a, b));
   return WORD(text("MAX(%s, %s)", a, b), text("MIN(%s, %s)", a, b),
-              text("PICK(%s > #, %s, #)", a, b));
+              text("PICK(%s > #, %s, #)", a, b),
+              text("(%c > %d ? %s : %s)", counters[below(depth)], below(3), a, b));
 }
 
 static const char *some_condition(const shapeless *nest, int depth)
@@ -103,6 +104,9 @@ static const char *some_statement(shapeless *nest, int depth)
                ? branch
                : text("%s else{%s}", branch, some_statement(nest, depth));
   }
+  if (chance(nest->wildness / 2))
+    return text("if (DATA(%s > #)){%s = %s;} ELSE{%s = %s;}", some_value(nest, depth, 1), target,
+                value, target, some_value(nest, depth, 2));
   if (chance(nest->wildness))
     return WORD(text("x = %s;", value), text("y += %s;", value), text("y = MAX(y, %s);", value),
                 text("H[r++] = %s;", value));
@@ -212,6 +216,38 @@ static sketch contraction(number_kind numbers)
 
 /* ---- Stencils */
 
+/* The subscript AXIS moved by OFFSET, which at the border wraps around or stays there.  */
+static const char *across_border(int axis, int offset, bool wraps)
+{
+  char i = counters[axis], n = "nmp"[axis];
+  if (offset == 0)
+    return plus(i, 0);
+  if (wraps && chance(60))
+    return offset > 0 ? text("(%c+%d)%%%c", i, offset, n) : text("(%c+%c%d)%%%c", i, n, offset, n);
+  if (offset < 0)
+    return text("(%c<%d?%s:%c%d)", i, -offset, wraps ? text("%c-1", n) : "0", i, offset);
+  return text("(%c+%d<%c?%c+%d:%s)", i, offset, n, i, offset, wraps ? "0" : text("%c-1", n));
+}
+
+/* A sum around a point that may lie on the border.  */
+static const char *bordered_neighbours(char array, int rank)
+{
+  int manner = below(3);
+  const char *sum = "#";
+  for (int left = between(1, 2 * rank + 1); left > 0; left--) {
+    const char *subscripts[] = {"i", "j", "k"};
+    int axis = below(rank), offset = ONE_OF(int, -2, -1, -1, 0, 1, 1, 2);
+    subscripts[axis] =
+        manner ? across_border(axis, offset, manner == 1) : plus(counters[axis], offset);
+    const char *term = cell(array, subscripts, rank);
+    if (!manner)
+      term = offset < 0 ? text("(%c < %d ? # : %s)", counters[axis], -offset, term)
+                        : text("(%s < %c ? %s : #)", subscripts[axis], "nmp"[axis], term);
+    sum = text("%s %s %s", sum, WORD("+", "-"), term);
+  }
+  return text("# * (%s)", sum);
+}
+
 /* A weighted sum around the point of the counters.  PLANE, if any, is a leading subscript.  */
 static const char *neighbours(char array, const char *plane, int rank, int radius)
 {
@@ -245,7 +281,8 @@ static const char *update(char target, char source, int rank, int radius)
 {
   const char *forcing = chance(25) ? text(" + %s", point('C', NULL, rank)) : "";
   return text("%s %s %s%s;", point(target, NULL, rank), WORD("=", "=", "=", "-="),
-              neighbours(source, NULL, rank, radius), forcing);
+              radius ? neighbours(source, NULL, rank, radius) : bordered_neighbours(source, rank),
+              forcing);
 }
 
 static const char *time_step(int rank, int radius)
@@ -276,7 +313,7 @@ static const char *time_step(int rank, int radius)
 
 static sketch stencil(number_kind numbers)
 {
-  int rank = ONE_OF(int, 1, 2, 2, 2, 3), radius = ONE_OF(int, 1, 1, 1, 2);
+  int rank = ONE_OF(int, 1, 2, 2, 2, 3), radius = ONE_OF(int, 0, 1, 1, 1, 2);
   if (chance(15))
     return (sketch){text("%s%s", sweep(rank, radius, update('B', 'A', rank, radius)),
                          sweep(rank, radius, update('D', 'B', rank, radius))),
@@ -383,6 +420,20 @@ static const sketch textbook[] = {
     {"@i,0,n{@j,0,m+1{D[j] = A[i] * B[j];} @-k,0,m{@j,0,k+1{D[j] = MAX(# * D[j+1] + D[j], A[i]);}}"
      "C[i] = D[0];}",
      UNSIGNED},
+    {"@i,1,n{@j,1,m{if (DATA(B[i] < C[j])){A[i,j] = A[i-1,j-1] + 1;} "
+     "ELSE{A[i,j] = MAX(A[i-1,j], A[i,j-1]);}}}",
+     NATURAL},
+    {"@i,0,n{@j,0,m{w = 0; @k,0,q{w += B[k] * A[i,(j+k<2?0:j+k-2<m?j+k-2:m-1)];} C[i,j] = w;}}",
+     UNSIGNED},
+    {"@i,0,n{@j,0,m{w = 0; @k,0,q{@l,0,p{w += B[i,l,k] * (j + k > 0 && j + k <= m ? A[l,j+k-1] : "
+     "0);}} C[i,j] = w;}}",
+     UNSIGNED},
+    {"@i,0,n{@j,0,m{C[i+j] += A[i] * B[j];}}", UNSIGNED},
+    {"@k,0,n{@i,0,n{if (i != k){w = A[i,k] / A[k,k]; @j,k+1,m{A[i,j] -= w * A[k,j];}}}}", REAL},
+    {"@t,0,q{y = 0; @i,1,n-1{@j,0,m{B[i,j] = # * (A[i-1,j] + A[i+1,j]); y = MAX(ABS(B[i,j] - "
+     "A[i,j]), y);}}"
+     "@i,1,n-1{@j,0,m{A[i,j] = B[i,j];}} C[t] = y;}",
+     REAL},
     {"@t,1,q{@i,0,n{w = 0; @j,0,n{w = MAX(w, A[t-1,j] + B[j,i]);} A[t,i] = w + C[i,I[t]];}}",
      UNSIGNED},
 };

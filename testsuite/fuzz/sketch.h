@@ -5,7 +5,7 @@
    `@i,LOW,HIGH{` is a loop over LOW <= i < HIGH; `@-i` runs downward, and `@2i` in steps of 2.
    Sizes are n, m, p and the small q; counters are i, j, k, l and t; r is a running index; w, x, y
    and z are scalars; `#` is some constant.  A to H are arrays, and I is an array of subscripts.
-   A condition on data is `if (DATA(...)){`, without an else.  SWAP exchanges A and B.
+   A condition on data is `if (DATA(...)){`, and its else is `ELSE{`.  SWAP exchanges A and B.
    `slots(T);` declares four local cells `slot(k)`, and `offset(k)` reads a constant table.  */
 #ifndef FUZZ_SKETCH_H
 #define FUZZ_SKETCH_H

@@ -306,6 +306,7 @@ static const char macros[] =
     "#define ABS(x) ((__typeof__(x))REAL_CALL(fabs, x))\n"
     "#define SINE(x) __builtin_sin(x)\n"
     "#define FMAX(a, b) __builtin_fmax(a, b)\n"
+    "#define ELSE else\n"
     "#define slots(T) T cells[4]\n"
     "#define slot(k) cells[k]\n"
     "#define offset(k) offsets[k]\n";
