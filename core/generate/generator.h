@@ -186,6 +186,7 @@ void pp_emit_guarded(pp_generator *g, const pp_scope *scope, int index, __isl_ke
 
 /* ---- prefetch.c */
 
+void pp_emit_prefetch(pp_context *ctx, pp_code *block, pp_expr *address);
 /* Prefetches for INSTANCE, in the lanes of GROUP, what later iterations of the loop of COUNTER will
    touch; for STEPS iterations at a time.  */
 void pp_emit_prefetches(pp_generator *g, pp_code *block, const pp_instance *instance,

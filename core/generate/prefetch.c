@@ -4,6 +4,11 @@
 
 enum { STEPS_AHEAD = 16 };
 
+void pp_emit_prefetch(pp_context *ctx, pp_code *block, pp_expr *address)
+{
+  pp_emit_eval(ctx, block, pp_runtime_call(ctx, PP_RT_PREFETCH, address, NULL));
+}
+
 void pp_emit_prefetches(pp_generator *g, pp_code *block, const pp_instance *instance,
                         const pp_group *group, pp_var *counter, int steps)
 {
@@ -24,8 +29,7 @@ void pp_emit_prefetches(pp_generator *g, pp_code *block, const pp_instance *inst
     for (int step = 0; step < steps; step++) {
       pp_expr *row = pp_add(ctx, address, pp_with(ctx, PP_MUL, along, STEPS_AHEAD + step));
       for (int offset = 0; offset <= group->width * bytes; offset += PP_LINE_BYTES)
-        pp_emit_eval(ctx, block,
-                     pp_runtime_call(ctx, PP_RT_PREFETCH, pp_with(ctx, PP_ADD, row, offset), NULL));
+        pp_emit_prefetch(ctx, block, pp_with(ctx, PP_ADD, row, offset));
     }
   }
 }

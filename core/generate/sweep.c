@@ -6,7 +6,7 @@
    it.  That also runs the jammed rows of a wavefront in lanes.  */
 #include "generate/sweep.h"
 
-enum { MOST_LANES = 16, MOST_VECTORS = 4, MOST_DELAY = 4, MOST_COST = 2400 };
+enum { MOST_LANES = 16, MOST_VECTORS = 4, MOST_DELAY = 4, MOST_COST = 2400, LINES_AHEAD = 4 };
 
 typedef pp_expr *vectors[MOST_VECTORS];
 
@@ -87,6 +87,19 @@ static pp_expr *row_of(const writer *w, const pp_sweep_use *use, int row)
 {
   pp_expr *lowest = cell(w, use, row, step_of(w, use, 0));
   return pp_load(w->g->ctx, vector_type(w, use), lowest->args[0], lowest->memory);
+}
+
+/* A sweep has more rows than the processor's prefetchers can follow.  */
+static void prefetch_square(const writer *w, const pp_sweep_use *use, int vector)
+{
+  pp_context *ctx = w->g->ctx;
+  int ahead = (use->runs_backwards ? -LINES_AHEAD : LINES_AHEAD) * PP_LINE_BYTES;
+  if (pp_storage_of(w->sweep->instances[use->piece].scope, use->access->array))
+    return;
+  for (int i = 0; i < w->sweep->lanes; i++)
+    pp_emit_prefetch(
+        ctx, w->block,
+        pp_with(ctx, PP_ADD, row_of(w, use, vector * w->sweep->lanes + i)->args[0], ahead));
 }
 
 static void load_square(const writer *w, const pp_sweep_use *use, int vector)
@@ -174,6 +187,16 @@ static pp_expr *initial_carry(const writer *w, const pp_sweep_use *use, int step
   return pp_expr_new(w->g->ctx, PP_VECTOR, vector_type(w, use), w->sweep->lanes, parts);
 }
 
+/* Whether no use before USE takes squares of its array.  */
+static bool is_first_square(const pp_sweep *sweep, const pp_sweep_use *use)
+{
+  for (const pp_sweep_use *other = sweep->uses.at; other < use; other++)
+    if (other->access->array == use->access->array &&
+        (other->way == PP_SWEEP_LOADED || other->way == PP_SWEEP_STORED))
+      return false;
+  return true;
+}
+
 typedef enum { BEFORE_LOOP, BEFORE_STEPS, AFTER_STEPS, AFTER_LOOP } moment;
 
 /* Moves the cells of USE that are due at WHEN between memory and registers.  */
@@ -191,6 +214,9 @@ static void move_cells(const writer *w, const pp_sweep_use *use, int vector, mom
     pp_emit_vector_store(w->g, w->block, use->place,
                          sweep->uses.at[use->source].held->steps[0][vector], sweep->group->member,
                          lane);
+  if ((use->way == PP_SWEEP_LOADED || use->way == PP_SWEEP_STORED) && when == BEFORE_STEPS &&
+      is_first_square(sweep, use))
+    prefetch_square(w, use, vector);
   if (use->way == PP_SWEEP_LOADED && is_source && when == BEFORE_STEPS)
     load_square(w, use, vector);
   if (use->way == PP_SWEEP_STORED && when == AFTER_STEPS)

@@ -75,7 +75,7 @@ static pp_expr *has_cells(const pp_contraction *c, pp_code *block, pp_expr *row,
 
 static void prefetch(pp_context *ctx, pp_code *block, pp_expr *base, pp_expr *offset)
 {
-  pp_emit_eval(ctx, block, pp_runtime_call(ctx, PP_RT_PREFETCH, pp_add(ctx, base, offset), NULL));
+  pp_emit_prefetch(ctx, block, pp_add(ctx, base, offset));
 }
 
 /* Each step of the loop over sums asks for one line of the next tile of C, and of a row that is yet
