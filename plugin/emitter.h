@@ -10,6 +10,7 @@ struct lowering {
   location_t location;
   tree parent;
   tree traced; /* the flag that PP_CODE_TRACE sets, once it is needed */
+  tree tally;  /* likewise, what PP_RT_TALLY_ADDRESS points to */
 };
 
 class emitter

@@ -80,7 +80,7 @@ void reset_debug_uses(const span &original)
 
 void install(pp_context *ctx, const span &original, const pp_nest *nest, const pp_program *program)
 {
-  lowering whole = {ctx, original.location, current_function_decl, NULL_TREE};
+  lowering whole = {ctx, original.location, current_function_decl, NULL_TREE, NULL_TREE};
   emitter top(whole, -1);
   take_inputs(top, nest);
   top.lower(program->body);

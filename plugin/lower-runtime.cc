@@ -95,6 +95,19 @@ tree emitter::float_modes(tree wanted)
   return wanted ? NULL_TREE : fetch(memory_at(unsigned_type_node, address, 0));
 }
 
+/* The address of VARIABLE, which is made on first use.  */
+static tree static_address(tree &variable, tree type, location_t location)
+{
+  if (!variable) {
+    variable = build_decl(location, VAR_DECL, create_tmp_var_name("polyplug"), type);
+    SET_DECL_ASSEMBLER_NAME(variable, DECL_NAME(variable));
+    TREE_STATIC(variable) = TREE_ADDRESSABLE(variable) = true;
+    DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = true;
+    varpool_node::add(variable);
+  }
+  return build_fold_addr_expr(variable);
+}
+
 tree emitter::lower_runtime(const pp_expr *expr)
 {
   tree type = lower_type(expr->type), word = long_unsigned_type_node;
@@ -140,6 +153,8 @@ tree emitter::lower_runtime(const pp_expr *expr)
     return NULL_TREE;
   case PP_RT_ERRNO_ADDRESS:
     return call_library("__errno_location", type, {});
+  case PP_RT_TALLY_ADDRESS:
+    return convert(type, static_address(shared.tally, word, shared.location));
   case PP_RT_PREFETCH:
     return call_library("__builtin_prefetch", type, {pointer()}, BUILT_IN_PREFETCH);
   case PP_RT_HAS_VARIANT:
@@ -150,19 +165,11 @@ tree emitter::lower_runtime(const pp_expr *expr)
 
 void emitter::lower_trace(const pp_code *code)
 {
-  if (!shared.traced) {
-    shared.traced =
-        build_decl(shared.location, VAR_DECL, create_tmp_var_name("traced"), integer_type_node);
-    SET_DECL_ASSEMBLER_NAME(shared.traced, DECL_NAME(shared.traced));
-    TREE_STATIC(shared.traced) = TREE_ADDRESSABLE(shared.traced) = true;
-    DECL_ARTIFICIAL(shared.traced) = DECL_IGNORED_P(shared.traced) = true;
-    varpool_node::add(shared.traced);
-  }
   expanded_location where = expand_location(code->location ? location : shared.location);
   const char *line =
       pp_format(shared.ctx, "%s:%d: polyplug: %s\n", where.file, where.line, code->text);
   tree was_set = call_library("__atomic_exchange_4", unsigned_type_node,
-                              {build_fold_addr_expr(shared.traced),
+                              {static_address(shared.traced, integer_type_node, shared.location),
                                build_one_cst(unsigned_type_node), integer(MEMMODEL_RELAXED)},
                               BUILT_IN_ATOMIC_EXCHANGE_4);
   auto print = [&] {

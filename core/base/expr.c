@@ -90,6 +90,7 @@ static pp_type runtime_type(pp_runtime service)
   switch (service) {
   case PP_RT_MALLOC:
   case PP_RT_ERRNO_ADDRESS:
+  case PP_RT_TALLY_ADDRESS:
     return pp_pointer;
   case PP_RT_IN_PARALLEL:
   case PP_RT_HAS_VARIANT:

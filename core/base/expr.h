@@ -78,8 +78,9 @@ typedef enum {
   PP_RT_FLOAT_MODES,     /* integer (): how this thread rounds, and treats subnormals */
   PP_RT_SET_FLOAT_MODES, /* void (integer) */
   PP_RT_ERRNO_ADDRESS,   /* pointer () */
-  PP_RT_PREFETCH,        /* void (pointer) */
-  PP_RT_HAS_VARIANT      /* bool (constant): the processor runs that variant of the target */
+  PP_RT_TALLY_ADDRESS, /* pointer (): to an integer of this region's, which starts at 0 and lasts */
+  PP_RT_PREFETCH,      /* void (pointer) */
+  PP_RT_HAS_VARIANT    /* bool (constant): the processor runs that variant of the target */
 } pp_runtime;
 
 /* Operands have the type of the result, except where a comment says otherwise.  Every operation

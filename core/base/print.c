@@ -168,6 +168,7 @@ static const char *const services[] = {
     [PP_RT_FLOAT_MODES] = "float_modes",
     [PP_RT_SET_FLOAT_MODES] = "set_float_modes",
     [PP_RT_ERRNO_ADDRESS] = "errno_address",
+    [PP_RT_TALLY_ADDRESS] = "tally_address",
     [PP_RT_PREFETCH] = "prefetch",
     [PP_RT_HAS_VARIANT] = "has_variant",
 };

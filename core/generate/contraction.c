@@ -8,6 +8,18 @@ pp_expr *pp_element(const pp_contraction *c, pp_type type, pp_expr *base, pp_exp
   return pp_scratch_at(c->g, type, pp_add(ctx, base, pp_with(ctx, PP_MUL, index, type.bits / 8)));
 }
 
+pp_expr *pp_cells_at(const pp_contraction *c, pp_rectangle rectangle, pp_expr *row, pp_expr *column,
+                     int lanes)
+{
+  pp_context *ctx = c->g->ctx;
+  const pp_access *target = c->statement->target;
+  pp_memory *memory = PP_NEW(ctx, pp_memory);
+  *memory = (pp_memory){.name = target->array->name, .alignment = 1};
+  pp_expr *address = pp_add(ctx, rectangle.start, pp_mul(ctx, row, rectangle.pitch));
+  address = pp_add(ctx, address, pp_with(ctx, PP_MUL, column, pp_type_bytes(target->type)));
+  return pp_load(ctx, pp_vector_type(target->type, lanes), address, memory);
+}
+
 pp_expr *pp_round_up(pp_context *ctx, pp_expr *count, int unit)
 {
   return pp_with(ctx, PP_MUL,
@@ -213,6 +225,27 @@ static pp_expr *pitch_for(pp_context *ctx, pp_expr *count, int lanes)
   return pp_with(ctx, PP_ADD, pp_round_up(ctx, count, 2 * lanes), lanes);
 }
 
+/* Sets the cells to C itself, if its rows are contiguous and evenly spaced.  */
+static bool use_in_place(pp_contraction *c)
+{
+  pp_context *ctx = c->g->ctx;
+  if (!c->is_rectangular || c->rows.n > 1 || c->columns.n > 1)
+    return false;
+  pp_instance first = c->corner;
+  first.coordinates[c->rows.coordinates[0]] = c->rows.firsts[0];
+  first.coordinates[c->columns.coordinates[0]] = c->columns.firsts[0];
+  pp_expr *place = pp_place_at(c->g, &first, c->statement->target);
+  if (place->op != PP_LOAD)
+    return false;
+  pp_expr *down = pp_expr_slope(ctx, place->args[0], c->rows.firsts[0]->var);
+  pp_expr *along = pp_expr_slope(ctx, place->args[0], c->columns.firsts[0]->var);
+  if (!down || !along || !pp_is_const(along, pp_type_bytes(place->type)))
+    return false;
+  c->cells.start = pp_emit_let(ctx, c->scope.block, "cells", place->args[0]);
+  c->cells.pitch = pp_emit_let(ctx, c->scope.block, "pitch", down);
+  return true;
+}
+
 static void lay_out(pp_contraction *c)
 {
   pp_context *ctx = c->g->ctx;
@@ -222,8 +255,15 @@ static void lay_out(pp_contraction *c)
   pp_expr *most_rows = pp_round_up(ctx, c->rows.most, c->tile_rows);
   pp_expr *most_columns = pp_round_up(ctx, c->columns.most, panel),
           *sums = pp_int(ctx, PP_BLOCK_SUMS);
-  c->copy_pitch = pp_emit_let(ctx, c->scope.block, "pitch", pitch_for(ctx, c->columns.count, line));
-  c->copy = take(c, type, pitch_for(ctx, c->columns.most, line), most_rows);
+  if (use_in_place(c)) {
+    c->edge.start = take(c, type, pp_int(ctx, panel), pp_int(ctx, c->tile_rows));
+    c->edge.pitch = pp_int(ctx, (int64_t)panel * pp_type_bytes(type));
+  } else {
+    c->cells.start = take(c, type, pitch_for(ctx, c->columns.most, line), most_rows);
+    c->cells.pitch = pp_emit_let(
+        ctx, c->scope.block, "pitch",
+        pp_with(ctx, PP_MUL, pitch_for(ctx, c->columns.count, line), pp_type_bytes(type)));
+  }
   c->row_pitch = pp_emit_let(ctx, c->scope.block, "pitch",
                              pitch_for(ctx, pp_round_up(ctx, c->rows.count, c->tile_rows), line));
   c->line = take(c, pp_index, most_columns, pp_int(ctx, 1));
@@ -281,7 +321,8 @@ bool pp_emit_contraction(pp_generator *g, pp_scope scope)
   lay_out(&c);
 
   pp_code *block = c.scope.block;
-  pp_emit_copy(&c, block, false);
+  if (!c.edge.start)
+    pp_emit_copy(&c, block, false);
   pp_expr *length = block_length(&c);
   c.block_first = pp_emit_let(ctx, block, "sum", pp_int(ctx, 0));
   pp_code *body =
@@ -293,6 +334,7 @@ bool pp_emit_contraction(pp_generator *g, pp_scope scope)
       pp_emit_packing(&c, body, &c.operands.at[i]);
   pp_emit_register_tiles(&c, body);
   pp_emit_assign(ctx, body, c.block_first->var, pp_add(ctx, c.block_first, length));
-  pp_emit_copy(&c, block, true);
+  if (!c.edge.start)
+    pp_emit_copy(&c, block, true);
   return true;
 }

@@ -64,7 +64,7 @@ static void clear_copy(const pp_contraction *c, pp_code *block)
     filled = pp_select(ctx, pp_binary(ctx, PP_LT, row, c->rows.count),
                        pp_with(ctx, PP_AND, c->columns.count, -c->lanes), filled);
   filled = pp_emit_let(ctx, block, "filled", filled);
-  emit_zeros(c, block, type, c->copy, pp_add(ctx, pp_mul(ctx, row, c->copy_pitch), filled),
+  emit_zeros(c, block, type, pp_add(ctx, c->cells.start, pp_mul(ctx, row, c->cells.pitch)), filled,
              pp_sub(ctx, c->columns.count, filled), c->lanes);
 }
 
@@ -80,11 +80,28 @@ void pp_emit_copy(const pp_contraction *c, pp_code *block, bool back)
   pp_instance instance = c->corner;
   block = pp_emit_points(ctx, block, c->instances, c->scope.known, n, order, instance.coordinates,
                          true);
-  pp_expr *index =
-      pp_add(ctx, pp_mul(ctx, number_of(ctx, &c->rows, instance.coordinates), c->copy_pitch),
-             number_of(ctx, &c->columns, instance.coordinates));
-  pp_expr *copy = pp_element(c, target->type, c->copy, index),
-          *cell = pp_place_at(c->g, &instance, target);
+  pp_expr *copy = pp_cells_at(c, c->cells, number_of(ctx, &c->rows, instance.coordinates),
+                              number_of(ctx, &c->columns, instance.coordinates), 1);
+  copy = pp_scratch_at(c->g, target->type, copy->args[0]);
+  pp_expr *cell = pp_place_at(c->g, &instance, target);
+  pp_emit_store(ctx, block, back ? cell : copy, back ? copy : cell);
+}
+
+void pp_emit_edge_copy(const pp_contraction *c, pp_code *block, pp_rectangle tile, int width,
+                       pp_expr *rows, pp_expr *columns, bool back)
+{
+  pp_context *ctx = c->g->ctx;
+  if (!back)
+    emit_zeros(c, block, c->statement->target->type, c->edge.start, pp_int(ctx, 0),
+               pp_int(ctx, (int64_t)c->tile_rows * c->tile_vectors * c->lanes), c->lanes);
+  pp_code *outer = block;
+  pp_expr *row = pp_count_up(ctx, &block, "row", pp_with(ctx, PP_MIN, rows, c->tile_rows), 1);
+  outer->items.at[outer->items.n - 1]->cold = true;
+  outer = block;
+  pp_expr *column = pp_count_up(ctx, &block, "column", pp_with(ctx, PP_MIN, columns, width), 1);
+  outer->items.at[outer->items.n - 1]->cold = true;
+  pp_expr *cell = pp_cells_at(c, tile, row, column, 1),
+          *copy = pp_cells_at(c, c->edge, row, column, 1);
   pp_emit_store(ctx, block, back ? cell : copy, back ? copy : cell);
 }
 

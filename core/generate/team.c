@@ -5,6 +5,9 @@
 static const double WORK_PER_THREAD = 200000;
 /* A thread of a pipeline must also repay the cache lines that it hands on.  */
 static const double WORK_PER_STAGE = 1e7;
+/* Creating the threads can take milliseconds: a new one may wait for the processor on which libgomp
+   spins.  So a region runs alone until it has met work that takes about as long.  */
+static const int64_t WORK_BEFORE_THREADS = 100000000;
 
 bool pp_is_threaded(const pp_axis *axis)
 {
@@ -38,6 +41,21 @@ pp_expr *pp_work_of(pp_generator *g, const pp_scope *scope)
   return volume ? pp_mul(ctx, volume, pp_real(ctx, pp_double, cost)) : pp_real(ctx, pp_double, 0);
 }
 
+/* Sets THREADS to 1 if, with WORK, the region has not yet earned more.  */
+static void emit_warm_up(pp_context *ctx, pp_code *block, pp_expr *threads, pp_expr *work)
+{
+  pp_expr *tally = pp_runtime_call(ctx, PP_RT_TALLY_ADDRESS, NULL, NULL);
+  pp_expr *is_cold = pp_with(ctx, PP_LT, pp_runtime_call(ctx, PP_RT_LOAD_ACQUIRE, tally, NULL),
+                             WORK_BEFORE_THREADS);
+  block =
+      pp_when(ctx, block, pp_binary(ctx, PP_AND_THEN, pp_with(ctx, PP_GT, threads, 1), is_cold));
+  work = pp_binary(ctx, PP_MIN, work, pp_real(ctx, pp_double, (double)WORK_BEFORE_THREADS));
+  work = pp_emit_let(ctx, block, "work", pp_convert(ctx, pp_index, work));
+  pp_expr *total = pp_add(ctx, pp_runtime_call(ctx, PP_RT_FETCH_ADD, tally, work), work);
+  pp_emit_assign(ctx, pp_when(ctx, block, pp_with(ctx, PP_LT, total, WORK_BEFORE_THREADS)),
+                 threads->var, pp_int(ctx, 1));
+}
+
 pp_expr *pp_emit_thread_count(pp_generator *g, const pp_scope *scope, pp_expr *n_tasks)
 {
   pp_context *ctx = g->ctx;
@@ -51,15 +69,17 @@ pp_expr *pp_emit_thread_count(pp_generator *g, const pp_scope *scope, pp_expr *n
             ->var;
   }
   pp_expr *count = pp_binary(ctx, PP_MIN, pp_ref(ctx, g->max_threads), n_tasks);
-  if (!pp_is_clocked(g, scope->span.first) && !pp_next_axis(g, scope)->is_pinned &&
-      !g->options->ignore_profit) {
-    bool is_pipeline = pp_next_axis(g, scope)->run == PP_RUN_PIPELINE;
-    double least = is_pipeline ? WORK_PER_STAGE : WORK_PER_THREAD;
-    pp_expr *worth = pp_mul(ctx, pp_work_of(g, scope), pp_real(ctx, pp_double, 1 / least));
-    worth = pp_binary(ctx, PP_MIN, worth, pp_convert(ctx, pp_double, count));
-    count = pp_convert(ctx, pp_index, pp_binary(ctx, PP_MAX, worth, pp_real(ctx, pp_double, 0)));
-  }
-  return pp_emit_let(ctx, scope->block, "threads", pp_with(ctx, PP_MAX, count, 1));
+  if (pp_is_clocked(g, scope->span.first) || pp_next_axis(g, scope)->is_pinned ||
+      g->options->ignore_profit)
+    return pp_emit_let(ctx, scope->block, "threads", pp_with(ctx, PP_MAX, count, 1));
+  double least = pp_next_axis(g, scope)->run == PP_RUN_PIPELINE ? WORK_PER_STAGE : WORK_PER_THREAD;
+  pp_expr *work = pp_emit_let(ctx, scope->block, "work", pp_work_of(g, scope));
+  pp_expr *worth = pp_binary(ctx, PP_MIN, pp_mul(ctx, work, pp_real(ctx, pp_double, 1 / least)),
+                             pp_convert(ctx, pp_double, count));
+  count = pp_convert(ctx, pp_index, pp_binary(ctx, PP_MAX, worth, pp_real(ctx, pp_double, 1)));
+  count = pp_emit_let(ctx, scope->block, "threads", count);
+  emit_warm_up(ctx, scope->block, count, work);
+  return count;
 }
 
 /* A team of one is a plain call, in which libgomp would answer for the caller's team.  */

@@ -46,14 +46,10 @@ static pp_expr *column_value(const pp_contraction *c, const pp_operand *operand,
   return value;
 }
 
-static pp_expr *cell(const pp_contraction *c, pp_expr *row, int r, pp_expr *column, int v)
+static pp_expr *cell(const pp_contraction *c, pp_rectangle tile, int r, int v)
 {
   pp_context *ctx = c->g->ctx;
-  pp_expr *index = pp_add(ctx, pp_mul(ctx, pp_with(ctx, PP_ADD, row, r), c->copy_pitch), column);
-  pp_expr *value =
-      pp_element(c, pp_vector_type(c->statement->target->type, c->lanes), c->copy, index);
-  value->args[0] = pp_with(ctx, PP_ADD, value->args[0], (int64_t)v * pp_type_bytes(value->type));
-  return value;
+  return pp_cells_at(c, tile, pp_int(ctx, r), pp_int(ctx, (int64_t)v * c->lanes), c->lanes);
 }
 
 /* Whether the tile at ROW and COLUMN, of WIDTH columns, holds any cell of the program's.  */
@@ -80,23 +76,21 @@ static void prefetch(pp_context *ctx, pp_code *block, pp_expr *base, pp_expr *of
 
 /* Each step of the loop over sums asks for one line of the next tile of C, and of a row that is yet
    to be packed.  All at once, they would fill the queue of misses and stall the tile.  */
-static void emit_prefetches(const pp_contraction *c, pp_code *before, pp_code *body, pp_expr *row,
-                            pp_expr *column, pp_expr *sum)
+static void emit_prefetches(const pp_contraction *c, pp_code *before, pp_code *body,
+                            pp_rectangle tile, pp_expr *row, pp_expr *column, pp_expr *sum)
 {
   pp_context *ctx = c->g->ctx;
   int panel = c->tile_vectors * c->lanes, bytes = pp_type_bytes(c->statement->target->type);
   int n_lines = (panel * bytes + PP_LINE_BYTES - 1) / PP_LINE_BYTES;
   if (c->g->variant->vector_registers >= 32) {
-    pp_expr *next =
-        pp_emit_let(ctx, before, "next", cell(c, row, 0, column, c->tile_vectors)->args[0]);
+    pp_expr *next = pp_emit_let(ctx, before, "next", cell(c, tile, 0, c->tile_vectors)->args[0]);
     pp_expr *line =
         pp_with(ctx, PP_FLOOR_MOD, pp_with(ctx, PP_FLOOR_DIV, sum, MAX_TILE_ROWS), n_lines);
-    pp_expr *down = pp_mul(ctx, pp_with(ctx, PP_FLOOR_MOD, sum, MAX_TILE_ROWS),
-                           pp_with(ctx, PP_MUL, c->copy_pitch, bytes));
+    pp_expr *down = pp_mul(ctx, pp_with(ctx, PP_FLOOR_MOD, sum, MAX_TILE_ROWS), tile.pitch);
     prefetch(ctx, body, next, pp_add(ctx, down, pp_with(ctx, PP_MUL, line, PP_LINE_BYTES)));
   } else { /* a small tile has no instructions to spare, and few lines */
     for (int r = 0; r < c->tile_rows; r++)
-      prefetch(ctx, before, cell(c, row, r, column, c->tile_vectors)->args[0], pp_int(ctx, 0));
+      prefetch(ctx, before, cell(c, tile, r, c->tile_vectors)->args[0], pp_int(ctx, 0));
   }
   pp_expr *ahead = pp_add(ctx, pp_with(ctx, PP_ADD, row, c->tile_rows),
                           pp_with(ctx, PP_FLOOR_DIV, column, panel));
@@ -111,17 +105,33 @@ static void emit_tile(const pp_contraction *c, pp_code *block, pp_expr *row, pp_
                       int n_vectors)
 {
   pp_context *ctx = c->g->ctx;
-  block = pp_when(ctx, block, has_cells(c, block, row, column, n_vectors * c->lanes));
+  int width = n_vectors * c->lanes;
+  block = pp_when(ctx, block, has_cells(c, block, row, column, width));
+  pp_rectangle tile = {
+      pp_emit_let(ctx, block, "tile", pp_cells_at(c, c->cells, row, column, 1)->args[0]),
+      c->cells.pitch};
+  pp_rectangle own = tile;
+  pp_expr *rows = pp_sub(ctx, c->rows.count, row), *columns = pp_sub(ctx, c->columns.count, column),
+          *is_edge = NULL;
+  if (c->edge.start) {
+    is_edge = pp_binary(ctx, PP_OR, pp_with(ctx, PP_LT, rows, c->tile_rows),
+                        pp_with(ctx, PP_LT, columns, width));
+    own.start =
+        pp_emit_let(ctx, block, "cells", pp_select(ctx, is_edge, c->edge.start, tile.start));
+    own.pitch =
+        pp_emit_let(ctx, block, "pitch", pp_select(ctx, is_edge, c->edge.pitch, tile.pitch));
+    pp_emit_edge_copy(c, pp_when(ctx, block, is_edge), tile, width, rows, columns, false);
+  }
   pp_expr *accumulators[MAX_TILE_ROWS][MAX_TILE_VECTORS] = {0};
   for (int r = 0; r < c->tile_rows; r++)
     for (int v = 0; v < n_vectors; v++)
-      accumulators[r][v] = pp_emit_let(ctx, block, "acc", cell(c, row, r, column, v));
+      accumulators[r][v] = pp_emit_let(ctx, block, "acc", cell(c, own, r, v));
 
   pp_code *before = pp_block(ctx), *body = block;
   pp_emit(ctx, block, before);
   pp_expr *sum = pp_count_up(ctx, &body, "sum", c->block_count, 1);
   if (n_vectors > 1)
-    emit_prefetches(c, before, body, row, column, sum);
+    emit_prefetches(c, before, body, tile, row, column, sum);
   pp_expr **operands[MAX_TILE_VECTORS];
   for (int v = 0; v < n_vectors; v++) {
     operands[v] = PP_NEW_ARRAY(ctx, pp_expr *, c->operands.n);
@@ -148,7 +158,9 @@ static void emit_tile(const pp_contraction *c, pp_code *block, pp_expr *row, pp_
 
   for (int r = 0; r < c->tile_rows; r++)
     for (int v = 0; v < n_vectors; v++)
-      pp_emit_store(ctx, block, cell(c, row, r, column, v), accumulators[r][v]);
+      pp_emit_store(ctx, block, cell(c, own, r, v), accumulators[r][v]);
+  if (is_edge)
+    pp_emit_edge_copy(c, pp_when(ctx, block, is_edge), tile, width, rows, columns, true);
 }
 
 void pp_emit_register_tiles(const pp_contraction *c, pp_code *block)

@@ -183,8 +183,8 @@ static int64_t service(machine *m, pp_runtime which, const int64_t *arguments)
     store(m, pp_index, arguments[0], (scalar){old + arguments[1]});
   if (which == PP_RT_YIELD)
     stop("waits for a thread that does not exist");
-  if (which == PP_RT_MALLOC || which == PP_RT_ERRNO_ADDRESS)
-    return new_block(m, which == PP_RT_MALLOC ? arguments[0] : (int64_t)sizeof(int));
+  if (which == PP_RT_MALLOC || which == PP_RT_ERRNO_ADDRESS || which == PP_RT_TALLY_ADDRESS)
+    return new_block(m, which == PP_RT_MALLOC ? arguments[0] : (int64_t)sizeof(int64_t));
   return which == PP_RT_TEAM_SIZE || which == PP_RT_MAX_THREADS ? 1 : old;
 }
 
