@@ -43,7 +43,7 @@ void pp_say_unproven(pp_context *ctx, pp_location location, bool unrequested)
          ctx->refusal);
 }
 
-/* How far a region's scratch arrays are made private.  */
+/* How far a region's scratch arrays are made private.  The last form has all that helps `auto`.  */
 typedef enum { AS_MODELLED, WHEREVER_POSSIBLE, TO_FREE_LOOPS, N_FORMS } region_form;
 
 typedef struct {
@@ -69,6 +69,8 @@ static const struct form *prepare(driver *d, region_form which)
   form.region = which == AS_MODELLED
                     ? d->modelled
                     : pp_region_privatise(d->ctx, d->modelled, which == TO_FREE_LOOPS);
+  if (which == TO_FREE_LOOPS && !pp_failed(d->ctx))
+    form.region = pp_region_read_back(d->ctx, pp_region_snapshot(d->ctx, form.region));
   if (pp_failed(d->ctx))
     return NULL;
   if (form.region == d->modelled && which != AS_MODELLED) {

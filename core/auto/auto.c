@@ -22,8 +22,8 @@ static void mark_reduction(pp_planner *p, pp_task *task, const pp_shape *hot)
   PP_EACH (piece, task->pieces)
     is_innermost &= piece.depth == task->depth + 1 && pp_lane_bytes(piece.statement);
   const pp_access *target = hot->statement->target;
-  bool is_outermost =
-      task->depth == 0 && !(pp_access_coordinates(target) & hot->free) && target->is_exact;
+  bool is_outermost = !task->is_threaded && !task->is_tiled &&
+                      !(pp_access_coordinates(target) & hot->free) && target->is_exact;
   /* GCC vectorises integer sums by itself.  */
   if (is_innermost && target->type.kind == PP_FLOAT) {
     axis->run = PP_RUN_LANES;
@@ -71,9 +71,10 @@ void pp_plan_cluster(pp_planner *p, pp_task task)
     pp_keep(p, task);
     return;
   }
-  if (!pp_try_contraction(p, &task, &hot) && !pp_try_time_tiles(p, &task, &hot) &&
-      !pp_try_split(p, &task, &hot) && !pp_try_parallel(p, &task, &hot) &&
-      !pp_try_solve(p, &task, &hot) && !pp_try_wavefront(p, &task, &hot))
+  if (!pp_try_pivots(p, &task, &hot) && !pp_try_contraction(p, &task, &hot) &&
+      !pp_try_time_tiles(p, &task, &hot) && !pp_try_split(p, &task, &hot) &&
+      !pp_try_parallel(p, &task, &hot) && !pp_try_solve(p, &task, &hot) &&
+      !pp_try_wavefront(p, &task, &hot))
     plan_source_loops(p, &task, &hot);
 }
 
@@ -155,6 +156,29 @@ static const char *remark_of(const pp_planner *p)
   return remark || !p->options->ignore_profit ? remark : "auto: loops in the order of the source";
 }
 
+/* Whether STATEMENT keeps the largest of some magnitudes, and passes over NaN.  */
+static bool keeps_largest_magnitude(const pp_statement *statement)
+{
+  const pp_expr *value = statement->value;
+  if (statement->reduction == PP_FMAX)
+    return value->args[0]->op == PP_ABS || value->args[1]->op == PP_ABS;
+  return statement->reduction == PP_MAX && value->op == PP_SELECT && value->args[1]->op == PP_ABS &&
+         (value->args[0]->op == PP_GT || value->args[0]->op == PP_LT);
+}
+
+/* Such a maximum has the same bits in any order, as it has no zeros of both signs to choose from.
+ */
+static void relax_norms(pp_schedule *schedule)
+{
+  PP_EACH (array, schedule->region->arrays) {
+    bool is_exact = true;
+    PP_EACH (statement, schedule->region->statements)
+      if (statement->target->array == array && statement->accumulator)
+        is_exact &= keeps_largest_magnitude(statement);
+    schedule->reorderable[array->index] |= is_exact;
+  }
+}
+
 const char *pp_auto(pp_context *ctx, const pp_options *options, pp_schedule *schedule,
                     const pp_dependence_list *dependences, pp_span span, pp_effort effort)
 {
@@ -171,6 +195,7 @@ const char *pp_auto(pp_context *ctx, const pp_options *options, pp_schedule *sch
         axis->run == PP_RUN_THREADS || axis->run == PP_RUN_PIPELINE || axis->threaded;
   }
   task.pieces = pieces;
+  relax_norms(schedule);
   if (!options->ignore_profit && (is_tiny(&p, &task) || inspects_everything(schedule->region)))
     return NULL;
   for (int i = 0; i < span.first; i++)

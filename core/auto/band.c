@@ -49,7 +49,7 @@ static long point_bytes(pp_planner *p, const pp_task *task)
         seen[access->array->index] = true;
         bytes += pp_type_bytes(access->type);
       }
-  return bytes > 16 ? bytes : 16;
+  return bytes;
 }
 
 static long power_of_two_below(long value, long least)
@@ -64,7 +64,11 @@ static void choose_sizes(pp_planner *p, const pp_task *task, const band *b, int 
                          long *sizes)
 {
   enum { LONG_ROW = 1024, TYPICAL_ROW = 160, STRIP = 32, PLANES = 16 };
-  long bytes = point_bytes(p, task);
+  enum { USUAL_POINT = 16 };
+  long bytes = point_bytes(p, task), narrowness = 1;
+  while (2 * narrowness * bytes <= USUAL_POINT && narrowness < USUAL_POINT)
+    narrowness *= 2;
+  bytes = bytes > USUAL_POINT ? bytes : USUAL_POINT;
   long rows = p->options->l2_bytes / bytes / (n_space == 2 ? LONG_ROW : TYPICAL_ROW);
   sizes[0] = n_space == 2 ? 8 : n_space == 1 ? 16 : 64;
   for (int i = 1; i < b->n; i++)
@@ -73,7 +77,7 @@ static void choose_sizes(pp_planner *p, const pp_task *task, const band *b, int 
     else if (n_space == 1)
       sizes[i] = power_of_two_below(p->options->l1_bytes / 2 / bytes, 512);
     else if (i == n_space)
-      sizes[i] = LONG_ROW;
+      sizes[i] = LONG_ROW * narrowness;
     else if (n_space == 2)
       sizes[i] = power_of_two_below(rows / 2, 16);
     else
@@ -95,6 +99,17 @@ static pp_shape sweeper(pp_planner *p, const pp_task *task, const pp_shape *hot)
     }
   }
   return index == hot->index ? *hot : pp_shape_of(p, task, index);
+}
+
+static bool has_sum(const pp_task *task)
+{
+  PP_EACH (piece, task->pieces) {
+    const pp_statement *statement = piece.statement;
+    if (statement->accumulator &&
+        !pp_has_coordinate(pp_access_coordinates(statement->target), statement->depth - 1))
+      return true;
+  }
+  return false;
 }
 
 bool pp_try_time_tiles(pp_planner *p, pp_task *task, const pp_shape *hottest)
@@ -126,8 +141,9 @@ bool pp_try_time_tiles(pp_planner *p, pp_task *task, const pp_shape *hottest)
     return false;
   for (int i = 0; i < n_space; i++)
     extend(p, task, &hot, &b, order[i], PP_NEAR);
-  /* A strip of columns can take many steps even if it needs a distant pivot.  */
-  if (b.n == 1 && n_space == 2)
+  /* A strip of columns can take many steps even if it needs a distant pivot.  That pays where sums
+     down the columns keep it narrow anyway.  */
+  if (b.n == 1 && n_space == 2 && has_sum(task))
     extend(p, task, &hot, &b, order[1], PP_FORWARD);
   if (b.n < 2)
     return false;

@@ -1,14 +1,26 @@
 /* The strongly connected components of a task's dependence graph.  */
 #include "auto/planner.h"
 
+/* How many of the outer loops of the source, around the piece INDEX, TASK has decided as they are.
+ */
+static int count_fixed(const pp_task *task, int index)
+{
+  const pp_piece *piece = &task->pieces.at[index];
+  int d = 0;
+  while (d < task->depth && d < piece->statement->depth && !piece->levels[d].axis->is_tile &&
+         piece->levels[d].axis->source == piece->statement->loops[d])
+    d++;
+  return d;
+}
+
 int pp_components(pp_planner *p, const pp_task *task, bool keep_private, int *component)
 {
   size_t n = (size_t)task->pieces.n;
   bool(*reaches)[n] = pp_alloc(p->ctx, n * n * sizeof(bool));
   PP_EACH (edge, task->edges) {
     reaches[edge.source][edge.sink] |= pp_is_binding(p, &edge);
-    if (keep_private && edge.dependence->source->array->is_private &&
-        edge.dependence->source->array->rank > 0)
+    const pp_array *array = edge.dependence->source->array;
+    if (keep_private && array->is_private && array->rank > count_fixed(task, edge.source))
       reaches[edge.source][edge.sink] = reaches[edge.sink][edge.source] = true;
   }
   for (size_t via = 0; via < n; via++)

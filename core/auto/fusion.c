@@ -16,8 +16,9 @@ static int outermost(const pp_shape *shape)
 static pp_coordinates parallel_in(pp_planner *p, pp_task *task, const pp_shape *hot)
 {
   pp_coordinates parallel = 0;
+  pp_task loose = pp_without_totals(p, task, hot);
   for (int d = 0; d < hot->statement->depth; d++)
-    if (pp_has_coordinate(hot->free, d) && pp_hyperplane(p, task, hot, d, 0, PP_PARALLEL))
+    if (pp_has_coordinate(hot->free, d) && pp_hyperplane(p, &loose, hot, d, 0, PP_PARALLEL))
       parallel |= 1U << d;
   return parallel;
 }
@@ -53,6 +54,14 @@ static stage stage_of(pp_planner *p, const pp_task *task, const int *component, 
   return (stage){*part, pp_hottest(p, part)};
 }
 
+/* Whether SHAPE has two or more loops, and writes another cell of the program's in each iteration.
+ */
+static bool fills_array(const pp_shape *shape)
+{
+  return __builtin_popcount(shape->free) > 1 && !shape->statement->target->array->is_private &&
+         !(shape->free & ~pp_access_coordinates(shape->statement->target));
+}
+
 /* The end of the components from FIRST on that are one body in the source, and lose nothing by it.
  */
 static int end_of_body(pp_planner *p, const pp_task *task, const int *component, int first,
@@ -71,7 +80,8 @@ static int end_of_body(pp_planner *p, const pp_task *task, const int *component,
     }
     stage next = stage_of(p, task, component, end, end + 1);
     pp_shape hot = pp_hottest(p, &both);
-    if (pp_fits_contraction(p, &own.hot) || pp_fits_contraction(p, &next.hot) ||
+    bool stops_wavefront = !parallel && fills_array(&own.hot) && !fills_array(&next.hot);
+    if (stops_wavefront || pp_fits_contraction(p, &own.hot) || pp_fits_contraction(p, &next.hot) ||
         parallel_in(p, &next.task, &next.hot) != parallel ||
         parallel_in(p, &both, &hot) != parallel)
       break;

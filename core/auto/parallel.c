@@ -133,7 +133,7 @@ static bool needs_own_lanes(const view *v, int d)
 {
   bool is_hard = false, has_root = false, gathers = false;
   PP_EACH (piece, v->task->pieces) {
-    const pp_expr *value = piece.statement->value;
+    const pp_expr *value = pp_interior(piece.statement)->value;
     has_root |= pp_expr_has_op(value, PP_CALL); /* no other call runs in lanes */
     is_hard |= pp_expr_has_op(value, PP_FMAX) || pp_expr_has_op(value, PP_FMIN) ||
                pp_expr_has_op(value, PP_SELECT);
@@ -273,7 +273,8 @@ static void plan_pointwise(const view *v)
              v->hot->extents[v->order[0]] == PP_UNBOUNDED && v->task->is_tiled &&
              lane_bytes(v->task)) {
     plan_grouped(v, inner, PP_RUN_LANES, 0);
-  } else if (v->n == 2 && shares_rows(v) && !v->task->is_blocked) {
+  } else if (v->n == 2 && shares_rows(v) && !v->task->is_blocked &&
+             v->task->edges.n == pp_without_totals(p, v->task, v->hot).edges.n) {
     plan_grouped(v, v->order[0], PP_RUN_JAM, STENCIL_ROWS);
   } else {
     plan_outer(v, v->order[0]);
@@ -388,9 +389,10 @@ bool pp_try_parallel(pp_planner *p, pp_task *task, const pp_shape *hot)
 {
   view v = {p, task, hot, .n = 0};
   v.n = pp_stride_order(p, hot, v.order);
+  pp_task loose = pp_without_totals(p, task, hot);
   for (int k = 0; k < v.n; k++) {
     int d = v.order[k];
-    v.positions[d] = pp_hyperplane(p, task, hot, d, 0, PP_PARALLEL);
+    v.positions[d] = pp_hyperplane(p, &loose, hot, d, 0, PP_PARALLEL);
     *(v.positions[d] ? &v.parallel : &v.serial) |= 1U << d;
   }
   if (!(v.parallel & ~hot->window))

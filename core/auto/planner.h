@@ -82,6 +82,9 @@ pp_task pp_wrap_tiles(pp_planner *p, const pp_task *task, pp_axis *axis, isl_aff
                       long size);
 /* The body of the next loop, which all pieces share.  */
 pp_task pp_descend(pp_planner *p, const pp_task *task);
+/* TASK without the edges of sums over all its loops, those of HOT, of which threads keep partial
+   results.  */
+pp_task pp_without_totals(pp_planner *p, const pp_task *task, const pp_shape *hot);
 /* Removes the undecided loops that have one iteration.  */
 void pp_drop_idle_loops(pp_planner *p, pp_task *task);
 /* A loop that is named for the coordinate D of SHAPE.  */
@@ -128,6 +131,7 @@ bool pp_is_time(const pp_access *target, int d);
 
 /* ---- The strategies.  Each returns false, and does nothing, where it does not apply.  */
 
+bool pp_try_pivots(pp_planner *p, pp_task *task, const pp_shape *hot);      /* pivot.c */
 bool pp_try_contraction(pp_planner *p, pp_task *task, const pp_shape *hot); /* blocking.c */
 bool pp_try_solve(pp_planner *p, pp_task *task, const pp_shape *hot);
 bool pp_fits_contraction(pp_planner *p, const pp_shape *shape);

@@ -60,20 +60,24 @@ bool pp_try_split(pp_planner *p, pp_task *task, const pp_shape *hot)
   if (!plane)
     return false;
   pp_piece_list pieces = {0};
-  PP_EACH (piece, task->pieces)
-    for (int side = -1; side <= (piece_index == hot->index ? 1 : -1); side++) {
+  int depth = hot->statement->depth;
+  PP_EACH (piece, task->pieces) {
+    bool is_cut = piece.statement->depth == depth &&
+                  piece.statement->loops[depth - 1] == hot->statement->loops[depth - 1];
+    for (int side = -1; side <= (is_cut ? 1 : -1); side++) {
       pp_piece part = piece;
-      if (piece_index == hot->index) {
+      if (is_cut) {
         isl_set *all = isl_set_copy(piece.instances);
-        isl_aff *height = isl_aff_copy(plane);
-        part.instances = PP_OWN(
-            p->ctx,
-            side ? pp_at_least(all, side < 0 ? isl_aff_neg(height) : height, 1)
-                 : isl_set_intersect(all, isl_set_from_basic_set(isl_aff_zero_basic_set(height))));
+        isl_aff *height =
+            isl_aff_set_tuple_id(isl_aff_copy(plane), isl_dim_in, isl_set_get_tuple_id(all));
+        part.instances =
+            PP_OWN(p->ctx, side ? pp_at_least(all, side < 0 ? isl_aff_neg(height) : height, 1)
+                                : pp_pairs_within(all, height, 0));
       }
       if (isl_set_is_empty(part.instances) == isl_bool_false)
         PP_PUSH(p->ctx, pieces, part);
     }
+  }
   pp_task split = pp_task_of(p, task, pieces);
   int *component = PP_NEW_ARRAY(p->ctx, int, pieces.n);
   int n_components = pp_components(p, &split, true, component);

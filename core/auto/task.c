@@ -60,6 +60,22 @@ pp_task pp_task_of(pp_planner *p, const pp_task *task, pp_piece_list pieces)
   return other;
 }
 
+pp_task pp_without_totals(pp_planner *p, const pp_task *task, const pp_shape *hot)
+{
+  if (task->is_threaded || task->is_tiled || __builtin_popcount(hot->free) < 2)
+    return *task;
+  pp_task rest = *task;
+  rest.edges = (pp_edge_list){0};
+  PP_EACH (edge, task->edges) {
+    const pp_access *total = edge.dependence->source;
+    if (pp_is_binding(p, &edge) || !total->array->is_private ||
+        pp_access_coordinates(total) & hot->free)
+      PP_PUSH(p->ctx, rest.edges, edge);
+  }
+  rest.cones = NULL;
+  return rest.edges.n < task->edges.n ? rest : *task;
+}
+
 pp_task pp_descend(pp_planner *p, const pp_task *task)
 {
   pp_task body = *task;

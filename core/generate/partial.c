@@ -126,6 +126,10 @@ static void add_up(pp_generator *g, const pp_scope *outer, int index, const pp_s
   pp_expr *sum = pp_expr_new(ctx, statement->reduction == PP_SUB ? PP_ADD : statement->reduction,
                              target->type, 2, (pp_expr *[]){total, partial});
   sum->type.wraps |= sum->type.kind == PP_INT;
+  if (statement->value->op == PP_SELECT && target->type.kind == PP_FLOAT)
+    sum = pp_select(ctx,
+                    pp_binary(ctx, statement->reduction == PP_MAX ? PP_GT : PP_LT, partial, total),
+                    partial, total);
   pp_emit_store(ctx, body, total, sum);
   pp_emit_store(ctx, body, partial, identity(ctx, statement));
 }

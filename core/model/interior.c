@@ -156,23 +156,23 @@ static pp_expr *decide(finder *f, pp_expr *choice)
 
 static bool is_plain(const pp_access *access)
 {
-  return access->is_exact && !access->offset && !access->array->is_private &&
-         !pp_expr_has_op(access->address, PP_ACCESS);
+  return access->is_exact && !access->offset && !access->array->is_private;
 }
 
-/* Trims the interior to where READ is of cells that the nest touches whatever its data.  */
-static bool make_readable(finder *f, const pp_access *read)
+isl_set *pp_unsure_instances(const pp_region *region, const pp_access *read)
 {
+  isl_set *all = isl_set_intersect_params(isl_set_copy(read->statement->domain),
+                                          isl_set_copy(region->context));
   if (!is_plain(read))
-    return false;
-  isl_map *unsure = isl_map_copy(read->cells);
-  PP_EACH (statement, f->region->statements)
+    return all;
+  isl_map *unsure = isl_map_intersect_domain(isl_map_copy(read->cells), isl_set_copy(all));
+  PP_EACH (statement, region->statements)
     PP_EACH (other, statement->accesses)
       if (other->array == read->array && !other->is_conditional && is_plain(other) &&
           pp_type_equal(other->type, read->type) && isl_map_is_empty(unsure) == isl_bool_false)
         unsure = isl_map_subtract_range(unsure, isl_map_range(isl_map_copy(other->cells)));
-  isl_set *unmodelled = isl_set_complement(isl_map_domain(isl_map_copy(read->cells)));
-  return trim(f, isl_set_union(isl_map_domain(unsure), unmodelled));
+  return isl_set_union(isl_map_domain(unsure),
+                       isl_set_subtract(all, isl_map_domain(isl_map_copy(read->cells))));
 }
 
 static pp_expr *simplify(pp_context *ctx, pp_expr *expr, void *user);
@@ -224,6 +224,28 @@ static bool has_choice(const pp_expr *expr)
   return found;
 }
 
+static bool is_revisited(const pp_access *access)
+{
+  return access->is_exact && isl_map_is_injective(access->cells) == isl_bool_false;
+}
+
+/* The read in TEST of the cell that STATEMENT stores to, if a loop keeps coming back to that cell.
+   Such a cell may be given its own value again.  */
+static pp_expr *updated_cell(const pp_statement *statement, pp_expr *test)
+{
+  const pp_access *target = statement->target;
+  if (test->op == PP_ACCESS)
+    return target->address && test->access->array == target->array &&
+                   pp_type_equal(test->type, target->type) &&
+                   pp_expr_equal(test->access->address, target->address) && is_revisited(target)
+               ? test
+               : NULL;
+  pp_expr *found = NULL;
+  for (int i = 0; i < test->n_args && !found; i++)
+    found = updated_cell(statement, test->args[i]);
+  return found;
+}
+
 void pp_find_interior(pp_context *ctx, const pp_region *region, pp_statement *statement)
 {
   statement->interior = NULL;
@@ -245,13 +267,20 @@ void pp_find_interior(pp_context *ctx, const pp_region *region, pp_statement *st
       statement->accumulator ? pp_table_get(&f.copies, statement->accumulator) : NULL;
 
   /* Only lanes read what the program skips, and they cannot skip a store to memory.  */
+  pp_expr *old = statement->condition ? updated_cell(inner, inner->condition) : NULL;
   isl_set *decided = inner->domain;
-  bool is_readable = !statement->condition || statement->target->array->is_private;
+  bool is_readable = !statement->condition || statement->target->array->is_private || old;
   PP_EACH (access, inner->accesses)
-    if (access->is_conditional && !access->array->is_private && is_readable)
-      f.differs |= is_readable = make_readable(&f, access);
+    if (access->is_conditional && !access->is_write && !access->array->is_private && is_readable)
+      f.differs |= is_readable = trim(&f, pp_unsure_instances(region, access));
   if (!is_readable)
     inner->domain = decided;
+  if (is_readable && old) {
+    inner->value = pp_select(ctx, inner->condition, inner->value, old);
+    inner->condition = NULL;
+    inner->accumulator = NULL;
+    f.differs = true;
+  }
   PP_EACH (access, statement->accesses) {
     pp_access *copy = pp_table_get(&f.copies, access);
     if (!copy)

@@ -6,9 +6,7 @@
          for p  sum[p] = f (r, p)             for p  own[r][p] = f (r, p)
                                                      if (r is the last)  sum[p] = own[r][p]
          for p  a[r][p] = sum[p]              for p  a[r][p] = own[r][p]  */
-#include "model/region.h"
-
-#include "base/table.h"
+#include "model/revision.h"
 
 typedef PP_LIST(const pp_access *) access_list;
 
@@ -26,38 +24,16 @@ typedef struct {
 } final_store;
 
 typedef struct {
-  pp_context *ctx;
-  const pp_region *old;
-  pp_region *new;
-  usage *usages;   /* by array */
-  pp_table copies; /* of the accesses of the statement at hand */
-  pp_statement *statement;
-  PP_LIST(pp_statement *) statements;
+  pp_revision r; /* first, so that it leads back here */
+  usage *usages; /* by array */
 } privatiser;
-
-static int common_depth(const pp_statement *a, const pp_statement *b)
-{
-  int d = 0;
-  while (d < a->depth && d < b->depth && a->loops[d] == b->loops[d])
-    d++;
-  return d;
-}
-
-/* The instances of A and B that touch one cell in one iteration of their first N loops.  */
-static isl_map *meetings(const privatiser *p, const pp_access *a, const pp_access *b, int n)
-{
-  isl_map *pairs =
-      isl_map_apply_range(isl_map_copy(a->cells), isl_map_reverse(isl_map_copy(b->cells)));
-  for (int d = 0; d < n; d++)
-    pairs = isl_map_equate(pairs, isl_dim_in, d, isl_dim_out, d);
-  return isl_map_intersect_params(pairs, isl_set_copy(p->old->context));
-}
 
 /* Those of the meetings in which A comes first.  */
 static isl_map *ordered_meetings(const privatiser *p, const pp_access *a, const pp_access *b, int n)
 {
-  isl_map *equal = meetings(p, a, b, n), *ordered = isl_map_empty(isl_map_get_space(equal));
-  for (int d = n; d < common_depth(a->statement, b->statement); d++) {
+  isl_map *equal = pp_meetings(p->r.old, a, b, n),
+          *ordered = isl_map_empty(isl_map_get_space(equal));
+  for (int d = n; d < pp_common_depth(a->statement, b->statement); d++) {
     ordered = isl_map_union(ordered,
                             isl_map_order_lt(isl_map_copy(equal), isl_dim_in, d, isl_dim_out, d));
     equal = isl_map_equate(equal, isl_dim_in, d, isl_dim_out, d);
@@ -80,9 +56,9 @@ static bool is_scratch(const privatiser *p, access_list accesses, int n)
     if (surely_writes(access))
       continue;
     isl_set *exposed = isl_set_intersect_params(isl_map_domain(isl_map_copy(access->cells)),
-                                                isl_set_copy(p->old->context));
+                                                isl_set_copy(p->r.old->context));
     PP_EACH (write, accesses)
-      if (surely_writes(write) && common_depth(write->statement, access->statement) >= n)
+      if (surely_writes(write) && pp_common_depth(write->statement, access->statement) >= n)
         exposed = isl_set_subtract(exposed, isl_map_range(ordered_meetings(p, write, access, n)));
     if (!pp_is_empty(exposed))
       return false;
@@ -98,9 +74,9 @@ static bool carries(const privatiser *p, access_list accesses, const pp_loop *lo
     if (!write->is_write || write->statement->depth <= d || write->statement->loops[d] != loop)
       continue;
     PP_EACH (other, accesses) {
-      if (common_depth(write->statement, other->statement) <= d)
+      if (pp_common_depth(write->statement, other->statement) <= d)
         continue;
-      isl_map *pairs = meetings(p, write, other, d);
+      isl_map *pairs = pp_meetings(p->r.old, write, other, d);
       isl_map *apart = isl_map_order_lt(isl_map_copy(pairs), isl_dim_in, d, isl_dim_out, d);
       apart = isl_map_union(apart, isl_map_order_gt(pairs, isl_dim_in, d, isl_dim_out, d));
       if (!pp_is_empty(isl_map_wrap(apart)))
@@ -128,7 +104,7 @@ static int eligible_depth(access_list accesses)
 
 static bool is_free(const privatiser *p, const pp_loop *loop)
 {
-  for (const usage *use = p->usages; use < p->usages + p->old->arrays.n; use++)
+  for (const usage *use = p->usages; use < p->usages + p->r.old->arrays.n; use++)
     if (use->n_loops <= loop->depth && carries(p, use->accesses, loop))
       return false;
   return true;
@@ -158,7 +134,7 @@ static bool is_single_valued(access_list accesses)
 /* Returns whether any array is to be private.  */
 static bool choose_arrays(privatiser *p, bool only_to_free_loops)
 {
-  usage *end = p->usages + p->old->arrays.n;
+  usage *end = p->usages + p->r.old->arrays.n;
   for (usage *use = p->usages; use < end; use++) {
     int n = eligible_depth(use->accesses);
     if (n && !is_scratch(p, use->accesses, 1))
@@ -182,7 +158,7 @@ static final_store plan_final_store(const privatiser *p, const usage *use, const
 {
   const pp_statement *statement = write->statement;
   isl_map *last =
-      isl_map_intersect_params(isl_map_copy(write->cells), isl_set_copy(p->old->context));
+      isl_map_intersect_params(isl_map_copy(write->cells), isl_set_copy(p->r.old->context));
   PP_EACH (later, use->accesses)
     if (later->is_write)
       last = isl_map_subtract_domain(last, isl_map_domain(ordered_meetings(p, write, later, 0)));
@@ -190,144 +166,71 @@ static final_store plan_final_store(const privatiser *p, const usage *use, const
   while (depth > use->n_loops &&
          !pp_expr_uses(write->address, statement->loops[depth - 1]->coordinate))
     depth--;
-  while (depth < statement->depth && follows + 1 < p->old->statements.n &&
-         common_depth(statement, p->old->statements.at[follows + 1]) > depth)
+  while (depth < statement->depth && follows + 1 < p->r.old->statements.n &&
+         pp_common_depth(statement, p->r.old->statements.at[follows + 1]) > depth)
     follows++;
   last =
       isl_map_project_out(last, isl_dim_in, (unsigned)depth, (unsigned)(statement->depth - depth));
   last = pp_coalesce_map(isl_map_detect_equalities(last));
   if (isl_map_is_empty(last) == isl_bool_false)
-    last = isl_map_gist_params(last, isl_set_copy(p->old->context));
-  return (final_store){write, PP_OWN(p->ctx, last), follows};
+    last = isl_map_gist_params(last, isl_set_copy(p->r.old->context));
+  return (final_store){write, PP_OWN(p->r.ctx, last), follows};
 }
 
-static pp_statement *add_statement(privatiser *p, const pp_statement *model)
+static void redirect(pp_revision *r, const pp_access *access, pp_access *copy)
 {
-  pp_statement *statement = p->statement = PP_NEW(p->ctx, pp_statement);
-  *statement = *model;
-  statement->index = p->new->statements.n;
-  statement->accesses.n = statement->accesses.capacity = 0;
-  PP_PUSH(p->ctx, p->new->statements, statement);
-  PP_PUSH(p->ctx, p->statements, statement);
-  return statement;
+  const usage *use = &((privatiser *)r)->usages[access->array->index];
+  if (!use->private)
+    return;
+  int n = use->n_loops;
+  isl_map *prefix = isl_set_identity(isl_map_domain(isl_map_copy(copy->cells)));
+  prefix = isl_map_project_out(prefix, isl_dim_out, n, isl_map_dim(prefix, isl_dim_out) - n);
+  pp_send_to(r->ctx, copy, use->private,
+             isl_map_flat_range_product(prefix, isl_map_copy(copy->cells)));
 }
 
-static pp_access *add_access(privatiser *p, pp_access model, bool may_be_private)
+static void add_final_store(privatiser *p, final_store store)
 {
-  pp_access *access = PP_NEW(p->ctx, pp_access);
-  const usage *use = &p->usages[model.array->index];
-  *access = model;
-  access->statement = p->statement;
-  if (may_be_private && use->private) {
-    unsigned n = (unsigned)use->n_loops;
-    isl_map *prefix = isl_set_identity(isl_map_domain(isl_map_copy(model.cells)));
-    prefix = isl_map_project_out(prefix, isl_dim_out, n, (unsigned)p->statement->depth - n);
-    access->cells = PP_OWN(p->ctx, isl_map_flat_range_product(prefix, isl_map_copy(model.cells)));
-    access->array = use->private;
-    access->address = NULL;
-    access->memory = NULL;
-  }
-  PP_PUSH(p->ctx, p->statement->accesses, access);
-  return access;
-}
-
-static pp_expr *replace_access(pp_context *ctx, pp_expr *expr, void *copies)
-{
-  return expr->op == PP_ACCESS ? pp_read_of(ctx, pp_table_get(copies, expr->access)) : NULL;
-}
-
-static pp_expr *with_copies(privatiser *p, pp_expr *expr)
-{
-  return expr ? pp_expr_rewrite(p->ctx, expr, replace_access, &p->copies) : NULL;
-}
-
-/* An access comes after those in its address.  */
-static void copy_statement(privatiser *p, const pp_statement *old)
-{
-  pp_statement *statement = add_statement(p, old);
-  PP_EACH (access, old->accesses) {
-    pp_access *copy = add_access(p, *access, true);
-    copy->address = with_copies(p, copy->address);
-    pp_table_set(p->ctx, &p->copies, access, copy);
-  }
-  statement->condition = with_copies(p, old->condition);
-  statement->value = with_copies(p, old->value);
-  statement->target = pp_table_get(&p->copies, old->target);
-  statement->accumulator = old->accumulator ? pp_table_get(&p->copies, old->accumulator) : NULL;
-}
-
-static void add_final_store(privatiser *p, final_store store, int number)
-{
-  pp_context *ctx = p->ctx;
-  pp_statement *statement = add_statement(p, store.write->statement);
-  pp_access model = *store.write;
-  statement->name = pp_format(ctx, "S%d", number);
-  statement->depth = isl_map_dim(store.cells, isl_dim_in);
-  for (int d = statement->depth; d >= 0 && d < PP_MAX_DEPTH; d++)
-    statement->loops[d] = NULL;
-  model.cells =
-      PP_OWN(ctx, isl_map_set_tuple_name(isl_map_copy(store.cells), isl_dim_in, statement->name));
-  statement->domain = PP_OWN(ctx, pp_coalesce(isl_map_domain(isl_map_copy(model.cells))));
-  statement->condition = NULL;
-  statement->accumulator = NULL;
-  model.is_write = model.is_conditional = false;
-  statement->value = pp_read_of(ctx, add_access(p, model, true));
-  model.is_write = true;
-  statement->target = add_access(p, model, false);
-}
-
-static void make_private(privatiser *p, usage *use)
-{
-  const pp_array *shared = use->accesses.at[0]->array;
-  use->private = PP_NEW(p->ctx, pp_array);
-  *use->private = (pp_array){.index = p->new->arrays.n,
-                             .name = shared->name,
-                             .rank = use->n_loops + shared->rank,
-                             .is_written = true,
-                             .is_private = true,
-                             .type = use->accesses.at[0]->type,
-                             .n_expanded = use->n_loops};
-  PP_PUSH(p->ctx, p->new->arrays, use->private);
+  pp_access to = *store.write;
+  to.cells = store.cells;
+  pp_access from = to;
+  redirect(&p->r, store.write, &from);
+  pp_add_move(&p->r, to, from);
 }
 
 /* Where stores follow one statement, those in deeper loops come first.  */
 static void rebuild(privatiser *p)
 {
   PP_LIST(final_store) stores = {0};
-  for (usage *use = p->usages; use < p->usages + p->old->arrays.n; use++) {
+  for (usage *use = p->usages; use < p->usages + p->r.old->arrays.n; use++) {
     if (!use->n_loops)
       continue;
-    make_private(p, use);
+    const pp_access *first = use->accesses.at[0];
+    use->private = pp_add_private(&p->r, first, use->n_loops + first->array->rank, use->n_loops);
     PP_EACH (access, use->accesses)
       if (access->is_write && !access->array->is_local)
-        PP_PUSH(p->ctx, stores, plan_final_store(p, use, access));
+        PP_PUSH(p->r.ctx, stores, plan_final_store(p, use, access));
   }
-  int number = p->old->statements.n;
-  PP_EACH (statement, p->old->statements) {
-    copy_statement(p, statement);
+  PP_EACH (statement, p->r.old->statements) {
+    pp_copy_statement(&p->r, statement);
     for (int depth = statement->depth; depth > 0; depth--)
       PP_EACH (store, stores)
         if (store.follows == statement->index && isl_map_dim(store.cells, isl_dim_in) == depth &&
             isl_map_is_empty(store.cells) == isl_bool_false)
-          add_final_store(p, store, number++);
+          add_final_store(p, store);
   }
 }
 
 const pp_region *pp_region_privatise(pp_context *ctx, const pp_region *region,
                                      bool only_to_free_loops)
 {
-  privatiser p = {ctx, region, .usages = PP_NEW_ARRAY(ctx, usage, region->arrays.n)};
+  privatiser p = {{ctx, region, redirect, .new = NULL}, PP_NEW_ARRAY(ctx, usage, region->arrays.n)};
   PP_EACH (statement, region->statements)
     PP_EACH (access, statement->accesses)
       PP_PUSH(ctx, p.usages[access->array->index].accesses, access);
   if (!choose_arrays(&p, only_to_free_loops) || pp_failed(ctx))
     return region;
-  p.new = PP_NEW(ctx, pp_region);
-  *p.new = *region;
-  p.new->statements.n = p.new->statements.capacity = 0;
-  p.new->arrays.capacity = p.new->arrays.n;
+  pp_revision_start(&p.r);
   rebuild(&p);
-  PP_EACH (statement, p.statements)
-    pp_find_interior(ctx, p.new, statement);
-  return p.new;
+  return pp_revision_finish(&p.r);
 }

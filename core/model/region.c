@@ -174,6 +174,7 @@ const pp_region *pp_region_from_nest(pp_context *ctx, const pp_options *options,
     PP_PUSH(ctx, m.region->statements, statement);
   PP_EACH (statement, m.statements)
     pp_find_interior(ctx, m.region, statement);
+  m.region->n_names = m.statements.n;
   add_guards(&m, &m.early);
   add_guards(&m, &m.late);
   return m.region;

@@ -37,6 +37,9 @@ typedef struct {
   bool is_local; /* declared within the nest, so that nothing reads it afterwards */
   pp_type type;
   int n_expanded; /* so many leading subscripts are coordinates that privatisation added */
+  /* It holds pivot rows (model/snapshot.c): that of a step is so far from the step's coordinate. */
+  bool is_snapshot;
+  long pivot_offset;
   pp_var *output; /* for a private array of rank 0: the nest's output that gets its last value */
 } pp_array;
 
@@ -109,6 +112,7 @@ typedef struct {
   const pp_nest *nest;
   PP_LIST(const pp_loop *) loops;           /* in source order, each before those in it */
   PP_LIST(const pp_statement *) statements; /* in source order */
+  int n_names;                              /* that statements have had */
   PP_LIST(const pp_array *) arrays;
   /* What holds of the parameters once the guards have passed: convex, and without constraints
      that merely keep them from overflowing.  Every set and map of the region has these parameters
@@ -135,6 +139,15 @@ const pp_region *pp_region_from_nest(pp_context *ctx, const pp_options *options,
 const pp_region *pp_region_privatise(pp_context *ctx, const pp_region *region,
                                      bool only_to_free_loops);
 
+/* A copy of REGION that reads its pivot rows from private snapshots, or REGION if it has none.  */
+const pp_region *pp_region_snapshot(pp_context *ctx, const pp_region *region);
+
+/* A copy of REGION in which running results read stored values from memory, or REGION.  */
+const pp_region *pp_region_read_back(pp_context *ctx, const pp_region *region);
+
+/* The instances of its statement in which READ may be of a cell that, for some data, the nest never
+   touches.  */
+__isl_give isl_set *pp_unsure_instances(const pp_region *region, const pp_access *read);
 /* Sets the interior of STATEMENT, once REGION has all its statements.  */
 void pp_find_interior(pp_context *ctx, const pp_region *region, pp_statement *statement);
 

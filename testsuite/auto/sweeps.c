@@ -69,7 +69,7 @@ KERNEL void normal_equations(int m, int n, double a[m][n], double *x, double *r,
 
 KERNEL void closure(int n, int d[n][n])
 {
-#pragma poly auto /* { dg-optimized "split" } */
+#pragma poly auto /* { dg-optimized "split, tiled in time" } */
   for (int k = 0; k < n; k++)
     for (int i = 0; i < n; i++)
       for (int j = 0; j < n; j++)

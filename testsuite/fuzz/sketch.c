@@ -428,6 +428,18 @@ static const sketch textbook[] = {
     {"@i,0,n{@j,0,m{w = 0; @k,0,q{@l,0,p{w += B[i,l,k] * (j + k > 0 && j + k <= m ? A[l,j+k-1] : "
      "0);}} C[i,j] = w;}}",
      UNSIGNED},
+    {"@k,0,n{@i,0,n{w = A[i,k]; @j,0,m{A[i,j] = MAX(A[i,j], MIN(w, A[k,j]));}}}", UNSIGNED},
+    {"@k,0,n{@i,0,n{@j,0,n{A[i,j] += A[i,k] * A[k,j];}}}", UNSIGNED},
+    {"@k,0,n{@i,0,n{@j,0,n{if (DATA(A[i,k] != 2 && A[i,k] + A[k,j] < A[i,j])){A[i,j] = A[i,k] + "
+     "A[k,j];}}}}",
+     NATURAL},
+    {"@k,0,n{w = A[k,k]; @j,0,m{A[k,j] /= w;} @i,0,n{if (i != k){z = A[i,k]; @j,0,m{A[i,j] -= z * "
+     "A[k,j];}}}}",
+     REAL},
+    {"@i,1,n{@j,1,m{w = MAX(A[i-1,j-1] + B[i] * C[j], MIN(A[i-1,j], A[i,j-1]) + #); A[i,j] = w; if "
+     "(DATA(w > x)){x = w; y = j;}}}",
+     UNSIGNED},
+    {"@i,0,n{@j,0,m{w = A[i,j] - C[j]; B[i,j] = w; if (DATA(ABS(w) > x)){x = ABS(w);}}}", REAL},
     {"@i,0,n{@j,0,m{C[i+j] += A[i] * B[j];}}", UNSIGNED},
     {"@k,0,n{@i,0,n{if (i != k){w = A[i,k] / A[k,k]; @j,k+1,m{A[i,j] -= w * A[k,j];}}}}", REAL},
     {"@t,0,q{y = 0; @i,1,n-1{@j,0,m{B[i,j] = # * (A[i-1,j] + A[i+1,j]); y = MAX(ABS(B[i,j] - "
