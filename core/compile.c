@@ -1,9 +1,13 @@
 /* The driver: models a nest, tries its script until one way is legal, and generates the code.  */
 #include "polyplug.h"
 
+#include "base/watchdog.h"
 #include "generate/generate.h"
 #include "report/summary.h"
 #include "script/script.h"
+
+/* Of processor time for one region, unless the user sets the budget.  */
+enum { MOST_SECONDS = 25 };
 
 bool pp_pragma_survey(pp_context *ctx, const pp_options *options, const pp_pragma *pragma,
                       pp_pragma_reach *reach)
@@ -32,6 +36,8 @@ void pp_say_unproven(pp_context *ctx, pp_location location, bool unrequested)
     ctx->refusal = is_spent ? "its analysis takes more than the budget of isl operations, which "
                               "-fplugin-arg-polyplug-budget=N raises"
                             : "isl failed to analyse it";
+    if (isl_ctx_aborted(ctx->isl))
+      ctx->refusal = pp_format(ctx, "its analysis takes more than %d seconds", MOST_SECONDS);
     ctx->refusal_location = 0;
   }
   if (unrequested) {
@@ -240,6 +246,7 @@ static void attempt_script(driver *d)
 const pp_program *pp_compile(pp_context *ctx, const pp_options *options, const pp_nest *nest)
 {
   pp_renew_budget(ctx, options);
+  pp_set_watchdog(ctx, options->budget ? 0 : MOST_SECONDS);
   driver d = {ctx, options, pp_region_from_nest(ctx, options, nest), .program = NULL};
   pp_outcome outcome = {nest->location, "unproven", options, .region = NULL};
   if (!d.modelled || pp_failed(ctx)) {
@@ -252,5 +259,6 @@ const pp_program *pp_compile(pp_context *ctx, const pp_options *options, const p
   }
   if (options->report)
     pp_report_outcome(options->report, ctx, &outcome);
+  pp_set_watchdog(ctx, 0);
   return d.program;
 }

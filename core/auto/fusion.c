@@ -54,12 +54,12 @@ static stage stage_of(pp_planner *p, const pp_task *task, const int *component, 
   return (stage){*part, pp_hottest(p, part)};
 }
 
-/* Whether SHAPE has two or more loops, and writes another cell of the program's in each iteration.
- */
-static bool fills_array(const pp_shape *shape)
+static bool writes_memory(const pp_task *task)
 {
-  return __builtin_popcount(shape->free) > 1 && !shape->statement->target->array->is_private &&
-         !(shape->free & ~pp_access_coordinates(shape->statement->target));
+  PP_EACH (piece, task->pieces)
+    if (!piece.statement->target->array->is_private)
+      return true;
+  return false;
 }
 
 /* The end of the components from FIRST on that are one body in the source, and lose nothing by it.
@@ -80,7 +80,8 @@ static int end_of_body(pp_planner *p, const pp_task *task, const int *component,
     }
     stage next = stage_of(p, task, component, end, end + 1);
     pp_shape hot = pp_hottest(p, &both);
-    bool stops_wavefront = !parallel && fills_array(&own.hot) && !fills_array(&next.hot);
+    bool stops_wavefront = !parallel && __builtin_popcount(own.hot.free) > 1 &&
+                           writes_memory(&own.task) && !writes_memory(&next.task);
     if (stops_wavefront || pp_fits_contraction(p, &own.hot) || pp_fits_contraction(p, &next.hot) ||
         parallel_in(p, &next.task, &next.hot) != parallel ||
         parallel_in(p, &both, &hot) != parallel)

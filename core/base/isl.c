@@ -38,6 +38,25 @@ isl_map *pp_coalesce_map(isl_map *map)
   return isl_set_unwrap(pp_coalesce(isl_map_wrap(map)));
 }
 
+static isl_stat add_shed(isl_basic_set *part, void *user)
+{
+  enum { MOST_LOCALS = 1 };
+  isl_set **set = user;
+  if (isl_basic_set_dim(part, isl_dim_div) > MOST_LOCALS)
+    part = isl_basic_set_remove_divs(part);
+  *set = isl_set_union(*set, isl_set_from_basic_set(part));
+  return isl_stat_ok;
+}
+
+isl_set *pp_shed_locals(isl_set *set)
+{
+  isl_set *shed = isl_set_empty(isl_set_get_space(set));
+  if (isl_set_foreach_basic_set(set, add_shed, &shed) != isl_stat_ok)
+    shed = isl_set_free(shed);
+  isl_set_free(set);
+  return shed;
+}
+
 long pp_val_to_long(pp_context *ctx, isl_val *value)
 {
   bool fits = isl_val_is_int(value) == isl_bool_true && isl_val_cmp_si(value, LONG_MAX) <= 0 &&

@@ -54,6 +54,10 @@ bool pp_is_empty(__isl_take isl_set *set);
 __isl_give isl_set *pp_coalesce(__isl_take isl_set *set);
 __isl_give isl_map *pp_coalesce_map(__isl_take isl_map *map);
 
+/* SET, with more points in those of its parts that have many local variables.  isl can take minutes
+   over a few operations on such a part.  */
+__isl_give isl_set *pp_shed_locals(__isl_take isl_set *set);
+
 /* VALUE as a long.  Refuses the nest if it is not an integer that fits.  */
 long pp_val_to_long(pp_context *ctx, __isl_take isl_val *value);
 

@@ -24,10 +24,25 @@ pp_code *pp_emit_guard(pp_generator *g, pp_code *block, pp_expr *test, const cha
   return choice->body;
 }
 
+/* About how much larger the box around the deepest statements is than they: 2 for a triangle.  */
+static int box_excess(const pp_generator *g)
+{
+  int least = 6;
+  PP_EACH (statement, g->region->statements) {
+    int n_tied = 0;
+    for (int d = 0; d < statement->depth && statement->depth == g->deepest; d++)
+      n_tied += pp_tied_to(g->ctx, statement, 1U << d) != 0;
+    if (statement->depth == g->deepest && n_tied < 3)
+      least = n_tied == 2 && least > 1 ? 2 : 1;
+  }
+  return least;
+}
+
 static pp_expr *has_enough_work(pp_generator *g, const pp_scope *scope)
 {
   pp_context *ctx = g->ctx;
-  pp_expr *test = pp_binary(ctx, PP_GE, pp_work_of(g, scope), pp_real(ctx, pp_double, LEAST_WORK));
+  pp_expr *test = pp_binary(ctx, PP_GE, pp_work_of(g, scope),
+                            pp_real(ctx, pp_double, LEAST_WORK * box_excess(g)));
   /* Many tiny contractions are no better than one.  */
   PP_EACH (piece, *g->pieces) {
     int level = 0;

@@ -323,10 +323,24 @@ static int look_ahead(pp_modeller *m, const pp_scope *scope, int *codes)
   return n_calls;
 }
 
+/* A value that its own array feeds is computed once, so that its other uses take no part in the
+   recurrence.  */
+static void keep_recurrent(pp_modeller *m, const pp_item *store)
+{
+  pp_value *value = pp_value_of(m, store->instruction->value);
+  stretch around = {store->place.position - 1, store->place.position + 1, true};
+  if (value->n_uses > 1 && !store->place.predicate && value->place.scope == store->place.scope &&
+      !value->variable && !value->held && !value->updated && value->expr->op != PP_LOAD &&
+      is_disturbed(m, value, around))
+    keep(m, value);
+}
+
 void pp_plan_actions(pp_modeller *m)
 {
   int codes = 0, n_calls = look_ahead(m, m->root, &codes);
   planner p = {m, n_calls > 1 && (codes & (codes - 1)) != 0};
+  PP_EACH (store, m->stores)
+    keep_recurrent(m, store);
   pp_place *last = PP_NEW(m->ctx, pp_place);
   *last = (pp_place){m->root, NULL, false, m->root->bottom, m->nest->location};
   for (int i = m->nest->outputs.n - 1; i >= 0; i--) {

@@ -48,8 +48,8 @@ static isl_set *add_values(pp_modeller *m, isl_set *values, const pp_shape *shap
   isl_map *map = pp_subscript_map(m, shape, use, d);
   if (!map)
     return values;
-  return isl_set_union(values,
-                       isl_set_intersect_params(isl_map_range(map), isl_set_copy(m->context)));
+  isl_set *own = isl_set_intersect_params(isl_map_range(map), isl_set_copy(m->context));
+  return isl_set_union(values, pp_shed_locals(own));
 }
 
 static isl_set *no_values(pp_modeller *m)

@@ -412,7 +412,7 @@ static const sketch textbook[] = {
      "C[i,j] = (C[i,j] - C[i,j-1]) * w;} @-j,1,m{C[i,j-1] -= D[j-1] * C[i,j];}}",
      REAL},
     {"@i,0,n{@j,0,m{w = 0; z = 0; @k,0,p{w += A[i,k,0] * B[k,j,0] - A[i,k,1] * B[k,j,1];"
-     "z += A[i,k,0] * B[k,j,1] + A[i,k,1] * B[k,j,0];} C[i,2*j] = w; C[i,2*j+1] = z;}}",
+     "z += A[i,k,0] * B[k,j,1] + A[i,k,1] * B[k,j,0];} C[i,j] = w; D[i,j] = z;}}",
      UNSIGNED},
     {"@i,0,n{z = 999; y = 0; @j,0,m{w = 0; @k,0,p{w += (A[i,k] - B[j,k]) * (A[i,k] - B[j,k]);}"
      "if (DATA(w < z)){z = w; y = j;}} C[i] = y; D[i] = z;}",
