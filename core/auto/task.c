@@ -140,16 +140,20 @@ static int repeated_level(const pp_piece *piece, int depth)
 
 static bool is_idle(const pp_piece_list *pieces, pp_span body)
 {
+  enum { MOST_COMPARED = 10 };
   int depth = body.depth - 1;
   const pp_piece *first = &pieces->at[body.first];
   int repeated = repeated_level(first, depth);
   for (int i = body.first + 1; i < body.end && repeated >= 0; i++)
     if (repeated_level(&pieces->at[i], depth) != repeated)
       repeated = -1;
-  if (repeated >= 0 || body.end > body.first + 1)
+  if (repeated >= 0 || body.end > body.first + MOST_COMPARED)
     return repeated >= 0;
-  return pp_is_empty(
-      pp_at_least(side_by_side(first, first, depth), pp_distance(first, first, depth), 1));
+  for (const pp_piece *a = first; a < &pieces->at[body.end]; a++)
+    for (const pp_piece *b = first; b < &pieces->at[body.end]; b++)
+      if (!pp_is_empty(pp_at_least(side_by_side(a, b, depth), pp_distance(a, b, depth), 1)))
+        return false;
+  return true;
 }
 
 void pp_drop_idle_loops(pp_planner *p, pp_task *task)

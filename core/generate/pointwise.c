@@ -10,6 +10,8 @@
 
 /* Of the statements, in all their jammed copies.  */
 enum { MOST_COST = 150 };
+/* In so short a row, one more vector costs more than alignment saves.  */
+enum { FEW_VECTORS = 6 };
 
 /* The address that the loop writes first, or NULL if GCC's vectoriser does better.  */
 static pp_expr *leading_store(const pp_copier *w, pp_var *counter, int widest, int *bytes)
@@ -102,6 +104,8 @@ void pp_emit_pointwise(pp_copier w, pp_code **block, pp_code *loop)
   pp_expr *past =
       pp_with(ctx, PP_FLOOR_MOD,
               pp_with(ctx, PP_FLOOR_DIV, pp_convert(ctx, pp_index, address), bytes), lanes);
+  past = pp_select(ctx, pp_with(ctx, PP_LT, pp_sub(ctx, tail, first), (int64_t)FEW_VECTORS * lanes),
+                   pp_int(ctx, 0), past);
   pp_var *at = pp_var_new(ctx, pp_index, loop->var->name);
   pp_code *middle =
       pp_emit_for(ctx, choice->body, at, pp_sub(ctx, pp_with(ctx, PP_ADD, first, lanes), past),

@@ -231,6 +231,15 @@ bool pp_is_multiple(pp_modeller *m, const pp_polynomial *poly, int64_t divisor)
   return isl_val_is_one(PP_OWN(m->ctx, multiplier)) == isl_bool_true;
 }
 
+/* Whether POLY is like `height - kernel`, rather than `-radius`.  */
+static bool is_size_less_others(const pp_polynomial *poly)
+{
+  for (const pp_term *term = poly->at; term < poly->at + poly->n; term++)
+    if (term->monomial.degree && term->coefficient > 0)
+      return true;
+  return false;
+}
+
 static const pp_polynomial *quotient(pp_modeller *m, const pp_polynomial *poly, int64_t divisor,
                                      bool truncates)
 {
@@ -242,6 +251,9 @@ static const pp_polynomial *quotient(pp_modeller *m, const pp_polynomial *poly, 
   if (!pp_is_affine(poly))
     return NULL;
   int depth = pp_poly_depth(poly);
+  /* Rounding to zero has two cases, which would cut every domain in two.  */
+  if (truncates && m->loop_test && depth == 0 && is_size_less_others(poly))
+    pp_assume_if_simple(m, isl_set_params(pp_nonnegative(m, poly, 0)), "a size is negative");
   isl_pw_aff *value = pp_affine(m, poly, depth);
   isl_val *by = isl_val_int_from_si(m->ctx->isl, divisor);
   return pp_piece(
