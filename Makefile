@@ -176,7 +176,8 @@ plugindir = $(GCC_PLUGIN_DIR)
 datadir = $(prefix)/share
 # -fplugin=polyplug looks in GCC's plugin folder, but -fplugin=polyplug.so where dlopen looks: the
 # library folder of GCC's own prefix gets a link.
-loaderdir = $(abspath $(GCC_PLUGIN_DIR)/../../../../$(shell $(CC) -print-multi-os-directory))
+GCC_LIB_DIR = $(abspath $(GCC_PLUGIN_DIR)/../../../..)
+loaderdir = $(or $(realpath $(GCC_LIB_DIR)/$(shell $(CC) -print-multi-os-directory)),$(GCC_LIB_DIR))
 LINK = $(if $(filter $(GCC_PLUGIN_DIR),$(plugindir)),$(DESTDIR)$(loaderdir)/polyplug.so)
 MAN_PAGE = $(DESTDIR)$(datadir)/man/man1/polyplug.1
 PKG_CONFIG_FILE = $(DESTDIR)$(datadir)/pkgconfig/polyplug.pc

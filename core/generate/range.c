@@ -68,10 +68,9 @@ isl_set *pp_unbind(pp_context *ctx, isl_set *set, pp_var *var)
   return isl_set_project_out_param_id(set, pp_var_id(ctx, var));
 }
 
-static int param_index(pp_context *ctx, isl_basic_set *set, pp_var *var)
+int pp_param_index(pp_context *ctx, isl_space *space, pp_var *var)
 {
   isl_id *id = pp_var_id(ctx, var);
-  isl_space *space = isl_basic_set_get_space(set);
   int index = isl_space_find_dim_by_id(space, isl_dim_param, id);
   isl_space_free(space);
   isl_id_free(id);
@@ -120,7 +119,7 @@ static pp_range read_bounds(pp_context *ctx, isl_basic_set *set, pp_var *counter
   set = isl_basic_set_align_params(set, isl_basic_set_get_space(context));
   context = isl_basic_set_align_params(context, isl_basic_set_get_space(set));
   set = isl_basic_set_remove_divs(isl_basic_set_gist(set, context));
-  int index = param_index(ctx, set, counter);
+  int index = pp_param_index(ctx, isl_basic_set_get_space(set), counter);
   isl_constraint_list *constraints = isl_basic_set_get_constraint_list(set);
   for (int i = 0; i < isl_constraint_list_size(constraints); i++) {
     isl_constraint *constraint = isl_constraint_list_get_at(constraints, i);

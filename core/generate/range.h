@@ -24,6 +24,8 @@ pp_expr *pp_range_count(pp_context *ctx, pp_range range);
 
 /* VAR as a function on the points of SET.  */
 __isl_give isl_aff *pp_var_on(pp_context *ctx, __isl_keep isl_set *set, pp_var *var);
+/* The place of VAR among the parameters of SPACE, or -1.  */
+int pp_param_index(pp_context *ctx, __isl_take isl_space *space, pp_var *var);
 /* The points of SET where VALUE is VAR, or is at most SPREAD above it.  */
 __isl_give isl_set *pp_bind(pp_context *ctx, __isl_take isl_set *set, __isl_take isl_aff *value,
                             pp_var *var, long spread);

@@ -27,11 +27,7 @@ static isl_multi_aff *cell_of(pp_context *ctx, const pp_access *access, isl_set 
 
 static long factor_of(pp_context *ctx, isl_aff *value, pp_var *var)
 {
-  isl_id *id = pp_var_id(ctx, var);
-  isl_space *space = isl_aff_get_domain_space(value);
-  int index = isl_space_find_dim_by_id(space, isl_dim_param, id);
-  isl_space_free(space);
-  isl_id_free(id);
+  int index = pp_param_index(ctx, isl_aff_get_domain_space(value), var);
   return index < 0 ? 0
                    : pp_val_to_long(ctx, isl_aff_get_coefficient_val(value, isl_dim_param, index));
 }

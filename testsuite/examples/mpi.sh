@@ -7,7 +7,8 @@ need mpicc.mpich mpiexec.mpich
 export MPICH_CC=$CC UCX_TLS=self,sm OMP_NUM_THREADS=2
 launch=(mpiexec.mpich -launcher fork -localhost 127.0.0.1 -hosts 127.0.0.1)
 
-mpicc.mpich -O1 "$ROOT/examples/mpi/heat.c" -o plain
+# A GCC with a root of its own cannot link the system's MPI.
+mpicc.mpich -O1 "$ROOT/examples/mpi/heat.c" -o plain || exit 77
 mpicc.mpich -O2 -fopenmp -fplugin="$PLUGIN" -fplugin-arg-polyplug-{trace-guards,ignore-profit} \
   -fopt-info-loop-optimized=remarks "$ROOT/examples/mpi/heat.c" -o heat
 expected=$("${launch[@]}" -n 1 ./plain 203)

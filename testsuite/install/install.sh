@@ -15,12 +15,18 @@ cp -r root system
 install -D "$driver" "system$driver"
 find "${plugins%/*}" -mindepth 1 -maxdepth 1 ! -name plugin \
   -exec ln -s -t "system${plugins%/*}" {} +
+cc1=$(realpath "$($CC -print-prog-name=cc1)")
+mkdir -p "system${cc1%/*}" && ln -sf "$cc1" "system$cc1"
 link=$(cd root && find . -type l -name polyplug.so -printf '/%P')
 
 check "-fplugin=polyplug" builds_matmul "system$driver" -fplugin=polyplug
 check "-fplugin=polyplug.so" builds_matmul env LD_LIBRARY_PATH="$PWD/system${link%/*}" \
   "$CC" -fplugin=polyplug.so
-check "dlopen searches the link's folder" grep -F " ${link%/*} (system search path)" <(ld.so --help)
+searched() {
+  ld.so --help | sed -n 's/^ *\(.*\) (system search path)/\1/p'
+  readelf -d "$cc1" | sed -n "s|.*\[.ORIGIN\(.*\)]|${cc1%/*}\1|p" | xargs -r realpath
+}
+check "dlopen searches the link's folder" grep -xF "${link%/*}" <(searched)
 check "no template is left unfilled" not grep -rIE '@[A-Z_]+@' root
 check "no file names DESTDIR" not grep -rIF "$PWD" root
 

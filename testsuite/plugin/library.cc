@@ -57,7 +57,11 @@ KERNEL void windows(std::span<double> out, std::span<const double> in, int radiu
 #pragma poly reverse
   for (int i = 0; i < std::ssize(out); i++)
     for (int k = std::max(0, i - radius); k <= std::min(i + radius, (int)out.size() - 1); k++)
+#if _GLIBCXX_RELEASE >= 12
       out[i] += std::clamp(in[k], -0.5, 0.5);
+#else
+      out[i] += std::min(std::max(in[k], -0.5), 0.5);
+#endif
 }
 
 KERNEL void iterators(std::vector<double> &values, const std::vector<double> &weights)
