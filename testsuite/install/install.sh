@@ -19,7 +19,8 @@ cc1=$(realpath "$($CC -print-prog-name=cc1)")
 mkdir -p "system${cc1%/*}" && ln -sf "$cc1" "system$cc1"
 link=$(cd root && find . -type l -name polyplug.so -printf '/%P')
 
-check "-fplugin=polyplug" builds_matmul "system$driver" -fplugin=polyplug
+check "-fplugin=polyplug" builds_matmul "system$driver" -fplugin=polyplug \
+  --sysroot="$($CC -print-sysroot)/"
 check "-fplugin=polyplug.so" builds_matmul env LD_LIBRARY_PATH="$PWD/system${link%/*}" \
   "$CC" -fplugin=polyplug.so
 searched() {
