@@ -61,6 +61,7 @@ private:
   tree lower_call(const pp_expr *expr);
   tree lower_extremum(const pp_expr *expr);
   tree square_root(tree value);
+  tree conceal(tree value);
   tree cast(tree type, tree value);
 
   /* lower-vector.cc */
@@ -88,6 +89,7 @@ private:
   int own_variant;
   location_t location;
   gimple_seq prologue = nullptr, statements = nullptr;
+  tree hidden_zero = NULL_TREE; /* for conceal, once it is needed */
   std::map<const pp_var *, tree> variables;
   /* The values of the current statement's expressions, and the order in which they came.  */
   std::map<const pp_expr *, tree> computed;

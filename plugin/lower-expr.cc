@@ -30,6 +30,14 @@ bool needs_barrier(tree type)
          direct_internal_fn_supported_p(IFN_FMA, type, OPTIMIZE_FOR_BOTH);
 }
 
+/* Before GCC 14, a vector of doubles that is narrowed and widened again comes back unrounded.  */
+bool may_lose_rounding(const pp_expr *conversion)
+{
+  pp_type from = conversion->args[0]->type, to = conversion->type;
+  return BUILDING_GCC_MAJOR < 14 && from.kind == PP_FLOAT && to.kind == PP_FLOAT &&
+         to.bits == 32 && from.bits == 64;
+}
+
 /* N, if EXPR is a floored quotient or remainder by 2^N; otherwise -1.  */
 int floor_shift(const pp_expr *expr)
 {
@@ -132,6 +140,33 @@ tree emitter::reference(const pp_expr *load)
     MR_DEPENDENCE_BASE(result) = load->memory->group;
   }
   return result;
+}
+
+/* VALUE, a float or a vector of them, by way of an OR with a zero that GCC cannot see.  Unlike
+   PAREN_EXPR, this survives the vectoriser.  */
+tree emitter::conceal(tree value)
+{
+  tree type = TREE_TYPE(value);
+  tree word = build_nonstandard_integer_type(element_precision(type), true);
+  if (!hidden_zero) {
+    std::swap(statements, prologue);
+    hidden_zero = create_tmp_reg(unsigned_type_node);
+    auto operand = [](const char *constraint, tree what) {
+      vec<tree, va_gc> *list = nullptr;
+      tree text = build_string((unsigned)strlen(constraint) + 1, constraint);
+      vec_safe_push(list, build_tree_list(build_tree_list(NULL_TREE, text), what));
+      return list;
+    };
+    add(gimple_build_asm_vec("", operand("0", build_zero_cst(unsigned_type_node)), operand("=r", hidden_zero), nullptr, nullptr));
+    std::swap(statements, prologue);
+  }
+  tree zero = convert(word, hidden_zero);
+  if (VECTOR_TYPE_P(type)) {
+    word = build_vector_type(word, TYPE_VECTOR_SUBPARTS(type));
+    zero = fetch(build_vector_from_val(word, zero));
+  }
+  tree bits = fetch(build1(VIEW_CONVERT_EXPR, word, fetch(value)));
+  return fetch(build1(VIEW_CONVERT_EXPR, type, operate(BIT_IOR_EXPR, word, bits, zero)));
 }
 
 /* As a cast in C.  */
@@ -293,7 +328,8 @@ tree emitter::lower_operation(const pp_expr *expr)
   case PP_RUNTIME:
     return lower_runtime(expr);
   case PP_CONVERT:
-    return cast(type, lower(args[0]));
+    return may_lose_rounding(expr) ? conceal(cast(type, lower(args[0])))
+                                   : cast(type, lower(args[0]));
   case PP_REINTERPRET:
     return fetch(build1(VIEW_CONVERT_EXPR, type, fetch(lower(args[0]))));
   case PP_SQRT:

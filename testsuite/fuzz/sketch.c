@@ -411,7 +411,8 @@ static const sketch textbook[] = {
     {"@i,0,n{D[0] = A[i,0]; @j,1,m{w = 1 / (3 + A[i,j] * D[j-1]); D[j] = B[i,j] * w;"
      "C[i,j] = (C[i,j] - C[i,j-1]) * w;} @-j,1,m{C[i,j-1] -= D[j-1] * C[i,j];}}",
      REAL},
-    {"@i,0,n{@j,0,m{w = 0; z = 0; @k,0,p{w += A[i,k,0] * B[k,j,0] - A[i,k,1] * B[k,j,1];"
+    /* Without a difference, which GCC 12 would fuse in the original nest whatever the flags.  */
+    {"@i,0,n{@j,0,m{w = 0; z = 0; @k,0,p{w += A[i,k,0] * B[k,j,0] + A[i,k,1] * B[k,j,1];"
      "z += A[i,k,0] * B[k,j,1] + A[i,k,1] * B[k,j,0];} C[i,j] = w; D[i,j] = z;}}",
      UNSIGNED},
     {"@i,0,n{z = 999; y = 0; @j,0,m{w = 0; @k,0,p{w += (A[i,k] - B[j,k]) * (A[i,k] - B[j,k]);}"

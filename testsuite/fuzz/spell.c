@@ -56,7 +56,7 @@ static void choose_element(const speller *s, array_info *array, bool is_index)
   int choice = 0;
   while (strcmp(types[choice].type, is_index ? "int" : s->number_type) != 0)
     choice++;
-  if (s->program.numbers == REAL && !is_index && chance(5))
+  if (s->program.numbers == REAL && !is_index && chance(10))
     choice = below(2);
   if (s->program.numbers == UNSIGNED && !is_index && chance(25))
     choice = between(3, 5);

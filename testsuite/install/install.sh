@@ -20,7 +20,7 @@ mkdir -p "system${cc1%/*}" && ln -sf "$cc1" "system$cc1"
 link=$(cd root && find . -type l -name polyplug.so -printf '/%P')
 
 check "-fplugin=polyplug" builds_matmul "system$driver" -fplugin=polyplug \
-  --sysroot="$($CC -print-sysroot)/"
+  -fno-use-linker-plugin --sysroot="$($CC -print-sysroot)/"
 check "-fplugin=polyplug.so" builds_matmul env LD_LIBRARY_PATH="$PWD/system${link%/*}" \
   "$CC" -fplugin=polyplug.so
 searched() {
