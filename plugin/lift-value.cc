@@ -308,6 +308,8 @@ pp_expr *lifter::lift_call(gcall *call)
   call_kind kind = classify_call(call);
   if (kind == call_kind::hint)
     return nullptr;
+  if (tree result = gimple_call_lhs(call); result && TREE_CODE(result) != SSA_NAME)
+    return refuse("this call returns a structure; move it out of the nest, or let it be inlined");
   if (kind == call_kind::other)
     return refuse(explain_call(ctx, call));
   if (kind == call_kind::block) {
@@ -360,7 +362,7 @@ void lifter::lift_statement(gimple *stmt)
     conditions[gimple_bb(stmt)].branch =
         comparison(gimple_cond_code(branch), gimple_cond_lhs(branch), gimple_cond_rhs(branch));
   } else if (auto *call = dyn_cast<gcall *>(stmt)) {
-    if (pp_expr *result = lift_call(call); target)
+    if (pp_expr *result = lift_call(call); target && TREE_CODE(target) == SSA_NAME)
       define(target, result);
   } else if (auto *assign = dyn_cast<gassign *>(stmt)) {
     resident_value *held = resident_in(stmt);
