@@ -34,8 +34,8 @@ bool needs_barrier(tree type)
 bool may_lose_rounding(const pp_expr *conversion)
 {
   pp_type from = conversion->args[0]->type, to = conversion->type;
-  return BUILDING_GCC_MAJOR < 14 && from.kind == PP_FLOAT && to.kind == PP_FLOAT &&
-         to.bits == 32 && from.bits == 64;
+  return BUILDING_GCC_MAJOR < 14 && from.kind == PP_FLOAT && to.kind == PP_FLOAT && to.bits == 32 &&
+         from.bits == 64;
 }
 
 /* N, if EXPR is a floored quotient or remainder by 2^N; otherwise -1.  */
@@ -157,7 +157,8 @@ tree emitter::conceal(tree value)
       vec_safe_push(list, build_tree_list(build_tree_list(NULL_TREE, text), what));
       return list;
     };
-    add(gimple_build_asm_vec("", operand("0", build_zero_cst(unsigned_type_node)), operand("=r", hidden_zero), nullptr, nullptr));
+    add(gimple_build_asm_vec("", operand("0", build_zero_cst(unsigned_type_node)),
+                             operand("=r", hidden_zero), nullptr, nullptr));
     std::swap(statements, prologue);
   }
   tree zero = convert(word, hidden_zero);

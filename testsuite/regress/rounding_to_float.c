@@ -28,7 +28,7 @@ int main(int argc, char **argv)
   int n = k_size(63, 0);
   DATA(double, a, 3 * n);
   DATA(float, b, (n + 2) * n);
-  DATA(float, c, n * n);
+  DATA(float, c, n *n);
   jammed(n, 0.7F, a, b, c);
   PRINT(c, n * n);
   in_lanes(n, a, c);
