@@ -197,6 +197,8 @@ bool pp_try_wavefront(pp_planner *p, pp_task *task, const pp_shape *hot)
       pp_wrap(p, &tile, pp_axis_for(p, hot, order[0], PP_RUN_JAM, width), b.positions[0]);
   jammed = pp_wrap(p, &jammed, pp_axis_for(p, hot, order[1], PP_RUN_SERIAL, 0), diagonals);
   pp_drop_idle_loops(p, &jammed);
-  pp_keep(p, pp_is_legal(p, &jammed) ? jammed : tile);
+  /* A loop that is left within the diagonal would only search for the one instance of each row.  */
+  bool is_tight = jammed.pieces.at[hot->index].depth == jammed.depth;
+  pp_keep(p, is_tight && pp_is_legal(p, &jammed) ? jammed : tile);
   return true;
 }

@@ -34,7 +34,13 @@ static void plan_grouped(const pp_view *v, int d, pp_run run, int width)
   v->p->gains[PP_GAIN_THREADS] |= axis->threaded && v->p->options->threads;
   pp_task body = pp_wrap(v->p, v->task, axis, v->positions[d]);
   pp_drop_idle_loops(v->p, &body);
-  pp_keep(v->p, body);
+  /* Where a piece is skewed against the others, none of their loops goes, and each group would
+     search them all for its members.  */
+  bool has_spare_loops = false;
+  PP_EACH (piece, body.pieces)
+    has_spare_loops |= __builtin_popcount(pp_coordinates_in(v->positions[d][piece_index])) > 1 &&
+                       body.pieces.at[v->hot->index].depth - body.depth >= v->n;
+  pp_keep(v->p, run == PP_RUN_JAM && has_spare_loops ? *v->task : body);
 }
 
 /* The serial loops go outside, and D runs innermost in a strip for each thread.  */

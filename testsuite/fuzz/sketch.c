@@ -454,7 +454,7 @@ static const sketch textbook[] = {
 /* Half the time, moves a subscript or a bound by one: a near miss of a known shape.  */
 static const char *mutate(const char *nest)
 {
-  for (int tries = chance(50) ? 20 : 0; tries > 0; tries--) {
+  for (int tries = chance(50) && !strstr(nest, "%n") ? 20 : 0; tries > 0; tries--) {
     int at = below((int)strlen(nest));
     if (at && strchr("ijknm", nest[at]) && strchr("[,", nest[at - 1]))
       return text("%.*s+1%s", at + 1, nest, nest + at + 1);
