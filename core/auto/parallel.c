@@ -37,8 +37,8 @@ static void plan_grouped(const pp_view *v, int d, pp_run run, int width)
   /* Where a piece is skewed against the others, none of their loops goes, and each group would
      search them all for its members.  */
   bool has_spare_loops = false;
-  PP_EACH (piece, body.pieces)
-    has_spare_loops |= __builtin_popcount(pp_coordinates_in(v->positions[d][piece_index])) > 1 &&
+  for (int i = 0; i < body.pieces.n; i++)
+    has_spare_loops |= __builtin_popcount(pp_coordinates_in(v->positions[d][i])) > 1 &&
                        body.pieces.at[v->hot->index].depth - body.depth >= v->n;
   pp_keep(v->p, run == PP_RUN_JAM && has_spare_loops ? *v->task : body);
 }
